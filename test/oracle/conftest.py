@@ -1,0 +1,57 @@
+"""Fixtures for the driver and XLA, and the summary of measured figures."""
+
+import collections
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from driver import Driver
+from figures import Figure, table
+from programs import all_programs
+from xla_ref import XlaRef
+
+FIGURES = pytest.StashKey[dict[str, list[Figure]]]()
+
+
+def binary_named_by(variable: str) -> Path:
+    found = shutil.which(os.environ.get(variable, ""))
+    if not found:
+        raise pytest.UsageError(f"{variable} must name an executable; ./dev oracle sets it")
+    return Path(found).absolute()
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.stash[FIGURES] = collections.defaultdict(list)
+
+
+def pytest_sessionstart() -> None:
+    """Reports a bad set-up once, and not once for each test."""
+    binary_named_by("MHLO_EXT_OPT")
+    binary_named_by("XLA_REF")
+    all_programs()
+
+
+def pytest_terminal_summary(terminalreporter, config: pytest.Config) -> None:
+    for title, measured in config.stash[FIGURES].items():
+        if measured:
+            terminalreporter.section(title)
+            for line in table(measured):
+                terminalreporter.line(line)
+
+
+@pytest.fixture
+def figures(pytestconfig: pytest.Config) -> dict[str, list[Figure]]:
+    """The summary's tables, by title."""
+    return pytestconfig.stash[FIGURES]
+
+
+@pytest.fixture
+def driver(tmp_path: Path) -> Driver:
+    return Driver(binary_named_by("MHLO_EXT_OPT"), tmp_path)
+
+
+@pytest.fixture(scope="session")
+def xla() -> XlaRef:
+    return XlaRef(binary_named_by("XLA_REF"))

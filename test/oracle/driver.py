@@ -1,0 +1,35 @@
+"""Runs mhlo-ext-opt, the program under test."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+TIMEOUT_SECONDS = 600
+
+
+class Driver:
+    def __init__(self, binary: Path, scratch: Path) -> None:
+        self.binary = binary
+        self.scratch = scratch
+        self.runs = 0
+
+    def to_hlo(self, source: Path, *flags: str) -> Path:
+        return self.run(source, [*flags, "--emit-hlo"], ".hlo")
+
+    def to_mlir(self, source: Path, *flags: str) -> Path:
+        return self.run(source, list(flags), ".mlir")
+
+    def run(self, source: Path, flags: list[str], suffix: str) -> Path:
+        self.runs += 1
+        output = self.scratch / f"output{self.runs}{suffix}"
+        command = [str(self.binary), str(source), *flags, "-o", str(output)]
+        result = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS
+        )
+        if result.returncode != 0:
+            pytest.fail(
+                f"{' '.join(command)}\nexit code {result.returncode}: {result.stderr[:2000]}",
+                pytrace=False,
+            )
+        return output

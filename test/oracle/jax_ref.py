@@ -1,0 +1,101 @@
+"""JAX as a judge: its parsers for HLO and StableHLO, and its CPU back end."""
+
+import re
+from pathlib import Path
+
+import jax
+import jax.extend
+import numpy as np
+from jax._src.lib import _jax
+from jax.interpreters import mlir
+from jaxlib.mlir import ir
+
+PREFIX = "mhlo_ext."
+
+
+def reprint_hlo(program: Path) -> str:
+    """The module as JAX prints it, with metadata and stack-frame tables."""
+    options = _jax.HloPrintOptions()
+    options.print_large_constants = True
+    return _jax.hlo_module_from_text(program.read_text()).to_string(options)
+
+
+def parse_mlir(text: str) -> ir.Module:
+    """Parses and verifies. Unknown dialects are allowed only in text that mentions ours."""
+    context = mlir.make_ir_context()
+    context.allow_unregistered_dialects = PREFIX in text
+    module = ir.Module.parse(text, context)
+    module.operation.verify()
+    return module
+
+
+def generic_form(program: Path, *, locations: bool) -> str:
+    return parse_mlir(program.read_text()).operation.get_asm(
+        print_generic_op_form=True, enable_debug_info=locations, use_local_scope=True
+    )
+
+
+def mask_text_positions(text: str, source: Path) -> str:
+    """Hides the location that a parser invents where the text gives none: its line and column."""
+    return re.sub(rf'"(-|{re.escape(str(source))})":\d+:\d+', "POSITION", text)
+
+
+def all_operations(module: ir.Module) -> list[ir.Operation]:
+    found = []
+
+    def visit(op: ir.Operation) -> ir.WalkResult:
+        found.append(op)
+        return ir.WalkResult.ADVANCE
+
+    module.operation.walk(visit)
+    return found
+
+
+def without_our_entries(attributes: ir.DictAttr) -> ir.DictAttr:
+    entries = [attributes[i] for i in range(len(attributes))]
+    return ir.DictAttr.get({e.name: e.attr for e in entries if not e.name.startswith(PREFIX)})
+
+
+def strip_layouts(text: str) -> str:
+    """Removes layout attributes and copies, neither of which changes a value."""
+    module = parse_mlir(text)
+    with module.context:
+        for op in all_operations(module):
+            if op.name == PREFIX + "copy":
+                op.result.replace_all_uses_with(op.operands[0])
+                op.erase()
+                continue
+            for name in list(op.attributes):
+                if name.startswith(PREFIX):
+                    del op.attributes[name]
+                elif name in ("arg_attrs", "res_attrs"):
+                    stripped = [without_our_entries(entry) for entry in op.attributes[name]]
+                    op.attributes[name] = ir.ArrayAttr.get(stripped)
+    return str(module)
+
+
+def random_arguments(text: str, seed: int) -> list[np.ndarray]:
+    """Arguments for `main`: floats in [-1, 1), and integers in [0, 4) to serve as indices."""
+    module = parse_mlir(text)
+    main = ir.SymbolTable(module.operation)["main"]
+    random = np.random.default_rng(seed)
+    arguments = []
+    for tensor in main.type.inputs:
+        element = str(tensor.element_type)
+        name = re.sub(r"^(u?)i", r"\1int", re.sub(r"^(b?)f", r"\1float", element))
+        dtype = jax.numpy.dtype("bool" if element == "i1" else name)
+        low, high = (-1, 1) if "float" in name else (0, 4)
+        arguments.append(np.asarray(random.uniform(low, high, tensor.shape)).astype(dtype))
+    return arguments
+
+
+def run_mlir(text: str, argument_sets: list[list[np.ndarray]]) -> list[np.ndarray]:
+    """The results for every set of arguments, in one list."""
+    backend = jax.extend.backend.get_backend("cpu")
+    device = backend.devices()[0]
+    executable = backend.compile_and_load(text, _jax.DeviceList((device,)), _jax.CompileOptions())
+    return [
+        np.asarray(result)
+        for arguments in argument_sets
+        for result in executable.execute([jax.device_put(a, device) for a in arguments])
+    ]

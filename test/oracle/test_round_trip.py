@@ -1,0 +1,35 @@
+"""A program that is read and written back is the same module to XLA and to JAX."""
+
+import pytest
+
+from compare import assert_same_lines
+from hlo_text import comparable_lines, elided_constants
+from jax_ref import generic_form, mask_text_positions, reprint_hlo
+from programs import for_each, select
+
+
+@for_each(select(".hlo"))
+@pytest.mark.parametrize("route", ["direct", "through_mlir"])
+def test_hlo_round_trip(program, route, driver, xla):
+    written = driver.to_hlo(program if route == "direct" else driver.to_mlir(program))
+
+    elided = elided_constants(program.read_text())
+    assert elided_constants(written.read_text()) == elided
+    for judge, reprint in [("XLA's print", xla.printed), ("JAX's print", reprint_hlo)]:
+        assert_same_lines(
+            comparable_lines(reprint(written), elided),
+            comparable_lines(reprint(program), elided),
+            judge,
+        )
+
+
+@for_each(select(".mlir"))
+def test_mlir_round_trip(program, driver):
+    locations = " loc(" in program.read_text()
+    written = driver.to_mlir(program, *(["--mlir-print-debuginfo"] if locations else []))
+
+    actual, expected = (
+        mask_text_positions(generic_form(path, locations=locations), program).splitlines()
+        for path in (written, program)
+    )
+    assert_same_lines(actual, expected, "JAX's generic form")
