@@ -1,0 +1,71 @@
+# ./dev test: runs Bazel's tests and the oracle tests, and counts the results.
+
+passed=0
+failed=0
+
+# Usage: tally EXIT_CODE PASSED FAILED
+# A runner that fails with no failed test (a build error, a crash) counts as one failure.
+tally() {
+  passed=$((passed + $2))
+  failed=$((failed + ($1 != 0 && $3 == 0 ? 1 : $3)))
+}
+
+# Counts each test target once; one that did not build has failed.
+run_bazel_tests() {
+  local events=$1 status=0 declared succeeded
+  : >"$events"
+  run_bazel test --keep_going --test_output=errors --test_summary=terse \
+    --build_event_json_file="$events" //... || status=$?
+  declared=$(grep -c '"testSize":' "$events" || true)
+  succeeded=$(grep -c '"overallStatus":"PASSED"' "$events" || true)
+  tally "$status" "$succeeded" $((declared - succeeded))
+}
+
+require_judges() {
+  require_jax
+  [[ -n ${XLA_REF:-} ]] || require_xla_ref
+}
+
+run_pytest() {
+  MHLO_EXT_OPT=${MHLO_EXT_OPT:-$driver} XLA_REF=${XLA_REF:-$xla_ref} \
+    run_jax_python -m pytest "$root/test/oracle" "$@"
+}
+
+# Usage: junit_count REPORT ATTRIBUTE
+junit_count() {
+  grep -soPm1 "<testsuite [^>]*\\b$2=\"\\K[0-9]+" "$1" || echo 0
+}
+
+run_oracle_tests() {
+  local report=$1 status=0 broken
+  run_pytest --junit-xml="$report" || status=$?
+  broken=$(($(junit_count "$report" failures) + $(junit_count "$report" errors)))
+  tally "$status" $(($(junit_count "$report" tests) - $(junit_count "$report" skipped) - broken)) "$broken"
+}
+
+command_test() {
+  (($# == 0)) || die "usage: ./dev test"
+  require_build_tools libgtest-dev libgmock-dev
+  require_judges
+  reports=$(mktemp -d)
+  trap 'rm -rf "$reports"' EXIT
+
+  run_bazel_tests "$reports/bazel.json"
+  if build_driver; then
+    run_oracle_tests "$reports/oracle.xml"
+  else
+    say "mhlo-ext-opt did not build, so the oracle tests cannot run"
+    tally 1 0 0
+  fi
+  echo "$passed passed, $failed failed"
+  ((failed == 0))
+}
+
+command_oracle() {
+  if [[ -z ${MHLO_EXT_OPT:-} ]]; then
+    require_build_tools
+    build_driver || die "mhlo-ext-opt did not build"
+  fi
+  require_judges
+  run_pytest "$@"
+}
