@@ -1,0 +1,5 @@
+workspace(name = "mhlo_ext")
+
+load("//bazel:mlir.bzl", "mlir_repository")
+
+mlir_repository(name = "mlir")

@@ -1,0 +1,4 @@
+"""What Bazel's built-in WORKSPACE suffix calls; no Java is built here."""
+
+def local_java_repository(**_kwargs):
+    pass

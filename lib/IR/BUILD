@@ -1,0 +1,14 @@
+load("//bazel:defs.bzl", "project_library")
+
+project_library(
+    name = "IR",
+    visibility = ["//:__subpackages__"],
+    deps = [
+        "//include:IR",
+        "//mhlo_ext:dialect",
+        "//mhlo_ext:hlo_ops",
+        "//mhlo_ext:interfaces",
+        "//mhlo_ext:ops",
+        "@mlir",
+    ],
+)

@@ -1,0 +1,38 @@
+//===- ConvolutionLabels.cpp - What a convolution's dimensions are --------===//
+
+#include "lib/IR/ConvolutionLabels.h"
+
+#include "llvm/ADT/StringRef.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+static bool parseArray(StringRef labels, char outer, char feature,
+                       ConvolutionDimensions &dimensions) {
+  if (labels.size() < 2 || labels.size() > 12)
+    return false;
+  // With as many labels as are looked for, finding each proves them distinct.
+  bool foundAll = true;
+  auto find = [&](char label) {
+    foundAll &= labels.contains(label);
+    return static_cast<int64_t>(labels.find(label));
+  };
+  dimensions.outer = find(outer);
+  dimensions.feature = find(feature);
+  for (size_t i = 0; i + 2 < labels.size(); ++i)
+    dimensions.spatial.push_back(find('0' + i));
+  return foundAll;
+}
+
+std::optional<ConvolutionLabels>
+mhlo_ext::parseConvolutionLabels(StringRef text) {
+  auto [operands, output] = text.split("->");
+  auto [input, kernel] = operands.split('_');
+  ConvolutionLabels labels;
+  if (input.size() != kernel.size() || input.size() != output.size() ||
+      !parseArray(input, 'b', 'f', labels[0]) ||
+      !parseArray(kernel, 'o', 'i', labels[1]) ||
+      !parseArray(output, 'b', 'f', labels[2]))
+    return std::nullopt;
+  return labels;
+}

@@ -1,0 +1,122 @@
+//===- Dialect.cpp - The dialect and its attributes on other ops ----------===//
+
+#include "mhlo_ext/IR/Dialect.h"
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/Leaves.h"
+#include "lib/IR/OpSupport.h"
+#include "mhlo_ext/IR/Ops.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+#include "mhlo_ext/Dialect.cpp.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "mhlo_ext/Types.cpp.inc"
+
+void MhloExtDialect::initialize() {
+  addTypes<
+#define GET_TYPEDEF_LIST
+#include "mhlo_ext/Types.cpp.inc"
+      >();
+  addOperations<
+#define GET_OP_LIST
+#include "mhlo_ext/Ops.cpp.inc"
+      >();
+  registerAttributes();
+  registerHloOps();
+  registerInterfaces();
+}
+
+using ErrorFn = function_ref<InFlightDiagnostic()>;
+
+static LogicalResult expect(bool holds, NamedAttribute attr, StringRef what,
+                            ErrorFn emitError) {
+  if (holds)
+    return success();
+  return emitError() << "'" << attr.getName().getValue() << "' must be " << what
+                     << ", but is " << attr.getValue();
+}
+
+static bool isVerbatim(Attribute attr) {
+  auto dictionary = dyn_cast<DictionaryAttr>(attr);
+  return dictionary && llvm::all_of(dictionary, [](NamedAttribute entry) {
+           if (auto list = dyn_cast<ArrayAttr>(entry.getValue()))
+             return llvm::all_of(list, llvm::IsaPred<FlatSymbolRefAttr>);
+           return isa<StringAttr, FlatSymbolRefAttr>(entry.getValue());
+         });
+}
+
+/// Checks an attribute that ops, arguments and results may all have.
+static LogicalResult verifyOnValues(Operation *op, TypeRange types,
+                                    NamedAttribute attr, ErrorFn emitError) {
+  StringRef name = attr.getName();
+  Attribute value = attr.getValue();
+  if (name == kLayoutAttrName || name == kEntryLayoutAttrName)
+    return verifyLayouts(value, types, emitError);
+  if (name == kShardingAttrName) {
+    if (auto sharding = dyn_cast<ShardingAttr>(value))
+      return sharding.verifyFor(types, getNumPartitions(op), emitError);
+    return expect(false, attr, "a #mhlo_ext.sharding", emitError);
+  }
+  if (name == kVerbatimAttrName)
+    return expect(isVerbatim(value), attr,
+                  "a dictionary of strings and symbols", emitError);
+  return emitError() << "has the unknown attribute '" << name << "'";
+}
+
+LogicalResult MhloExtDialect::verifyOperationAttribute(Operation *op,
+                                                       NamedAttribute attr) {
+  auto emitError = [&] { return op->emitOpError(); };
+  StringRef name = attr.getName();
+  Attribute value = attr.getValue();
+  if (name == kVersionAttrName) {
+    auto version = dyn_cast<IntegerAttr>(value);
+    if (version && version.getValue().sgt(kFormatVersion))
+      return emitError() << "has format version "
+                         << version.getValue().getSExtValue()
+                         << ", but this mhlo_ext reads up to "
+                         << kFormatVersion;
+    return expect(version != nullptr, attr, "an integer", emitError);
+  }
+  if (name == kScheduledAttrName || name == kEntryAttrName)
+    return expect(isa<UnitAttr>(value), attr, "a unit", emitError);
+  if (name == kAliasesAttrName) {
+    auto aliases = dyn_cast<ArrayAttr>(value);
+    return expect(aliases && llvm::all_of(aliases, llvm::IsaPred<AliasAttr>),
+                  attr, "an array of #mhlo_ext.alias", emitError);
+  }
+  if (name == kFramesAttrName)
+    return expect(isa<DictionaryAttr>(value), attr, "a dictionary", emitError);
+  return verifyOnValues(op, op->getResultTypes(), attr, emitError);
+}
+
+LogicalResult MhloExtDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                       unsigned index,
+                                                       NamedAttribute attr) {
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  if (!function)
+    return success();
+  Location loc = function.isExternal() ? op->getLoc()
+                                       : function.getArgument(index).getLoc();
+  return verifyOnValues(op, function.getArgumentTypes()[index], attr, [&] {
+    return emitError(loc) << "argument " << index << ": ";
+  });
+}
+
+LogicalResult MhloExtDialect::verifyRegionResultAttribute(Operation *op,
+                                                          unsigned,
+                                                          unsigned index,
+                                                          NamedAttribute attr) {
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  if (!function)
+    return success();
+  return verifyOnValues(op, function.getResultTypes()[index], attr, [&] {
+    return op->emitError() << "result " << index << ": ";
+  });
+}

@@ -1,0 +1,162 @@
+//===- ElementwiseChecks.cpp - Verifiers of ops that keep the shape -------===//
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/CheckSupport.h"
+#include "lib/IR/OpChecks.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+/// XLA lets floats of different precision meet, and quantized types have rules
+/// that only their own dialect knows.
+static LogicalResult expectElementType(Operation *op, const Twine &what,
+                                       Value value, Type expected) {
+  Type actual = getElementTypeOrSelf(value);
+  auto isPlain = llvm::IsaPred<IntegerType, FloatType, ComplexType>;
+  if (actual == expected || !isPlain(actual) || !isPlain(expected) ||
+      (isa<FloatType>(actual) && isa<FloatType>(expected)))
+    return success();
+  return op->emitOpError() << what << " must have elements of " << expected
+                           << ", but is " << value.getType();
+}
+
+/// Each operand is a scalar or has 1s where it differs from the result, and
+/// some operand gives the result each of its sizes.
+static LogicalResult checkImplicitBroadcast(Operation *op) {
+  Type resultType = op->getResult(0).getType();
+  SmallVector<int64_t> joint;
+  for (Value operand : getDataOperands(op)) {
+    ArrayRef<int64_t> shape = getShape(operand);
+    if (joint.empty())
+      joint.assign(shape);
+    bool fits = shape.empty() || shape.size() == joint.size();
+    for (size_t i = 0; fits && i < shape.size(); ++i)
+      fits = shape[i] == 1 || joint[i] == 1 || sizesFit(shape[i], joint[i]);
+    if (!fits)
+      return op->emitOpError()
+             << "cannot combine the shapes " << describeShape(joint) << " and "
+             << describeShape(shape);
+    for (auto [size, jointSize] : llvm::zip(shape, joint))
+      if (size != 1 && (jointSize == 1 || ShapedType::isDynamic(jointSize)))
+        jointSize = size;
+  }
+  if (joint.empty() && llvm::all_of(getShape(resultType),
+                                    [](int64_t size) { return size == 1; }))
+    joint.assign(getShape(resultType));
+  return expectResultShape(op, joint);
+}
+
+LogicalResult mhlo_ext::checkBinary(Operation *op) {
+  Type element = getElementTypeOrSelf(op->getOperand(0));
+  for (Value operand : getDataOperands(op).drop_front())
+    if (failed(expectElementType(op, "operand", operand, element)))
+      return failure();
+  StringRef mnemonic = op->getName().stripDialect();
+  if (mnemonic == "compare")
+    element = IntegerType::get(op->getContext(), 1);
+  else if (mnemonic == "complex" && isa<FloatType>(element))
+    element = ComplexType::get(element);
+  return failure(
+      failed(expectElementType(op, "result", op->getResult(0), element)) ||
+      failed(checkImplicitBroadcast(op)));
+}
+
+LogicalResult mhlo_ext::checkSelect(Operation *op) {
+  Value predicate = op->getOperand(0), result = op->getResult(0);
+  if (failed(expectElementType(op, "predicate", predicate,
+                               IntegerType::get(op->getContext(), 1))) ||
+      (!getShape(predicate).empty() &&
+       failed(expectShape(op, "predicate", predicate.getType(),
+                          getShape(result)))))
+    return failure();
+  for (Value choice : getDataOperands(op).drop_front())
+    if (failed(
+            expectShape(op, "operand", choice.getType(), getShape(result))) ||
+        failed(expectElementType(op, "operand", choice,
+                                 getElementTypeOrSelf(result))))
+      return failure();
+  return success();
+}
+
+LogicalResult mhlo_ext::checkUnary(Operation *op) {
+  for (Value operand : getDataOperands(op))
+    if (isa<RankedTensorType>(operand.getType()) &&
+        !isa<UnrankedTensorType>(op->getResult(0).getType()) &&
+        failed(expectResultShape(op, getShape(operand))))
+      return failure();
+  return success();
+}
+
+LogicalResult mhlo_ext::checkBitcastConvert(Operation *op) {
+  // Between widths, the narrower type has one more dimension, at the end.
+  ArrayRef<int64_t> from = getShape(op->getOperand(0));
+  ArrayRef<int64_t> to = getShape(op->getResult(0));
+  SmallVector<int64_t> expected(from);
+  if (to.size() == from.size() + 1)
+    expected.push_back(to.back());
+  else if (to.size() + 1 == from.size())
+    expected.pop_back();
+  return expectResultShape(op, expected);
+}
+
+LogicalResult mhlo_ext::checkSameRank(Operation *op) {
+  for (Value operand : getDataOperands(op))
+    if (failed(expectCount(op, "dimensions in its result",
+                           getRank(op->getResult(0).getType()),
+                           getRank(operand.getType()))))
+      return failure();
+  return success();
+}
+
+LogicalResult mhlo_ext::checkPairwise(Operation *op) {
+  SmallVector<Type> operands = getLeafTypes(getDataOperands(op).getTypes());
+  SmallVector<Type> results = getLeafTypes(op->getResultTypes());
+  if (failed(expectCount(op, "results", results.size(), operands.size())))
+    return failure();
+  for (auto [operand, result] : llvm::zip_equal(operands, results))
+    if (failed(expectCount(op, "dimensions in its result", getRank(result),
+                           getRank(operand))))
+      return failure();
+  return success();
+}
+
+LogicalResult mhlo_ext::checkIdentity(Operation *op) {
+  return expectTypes(op, "results", op->getResultTypes(),
+                     op->getOperand(0).getType());
+}
+
+LogicalResult mhlo_ext::checkDomain(Operation *op) {
+  auto kind = op->getAttrOfType<StringAttr>("kind");
+  for (StringRef side : {"operand_side", "user_side"}) {
+    Attribute value = op->getAttr(side);
+    if (kind && kind == kShardingKind && value && !isa<ShardingAttr>(value))
+      return op->emitOpError() << "needs a #mhlo_ext.sharding as its " << side
+                               << ", but has " << value;
+  }
+  return checkIdentity(op);
+}
+
+static bool literalFits(Attribute literal, Type type) {
+  if (auto elements = dyn_cast<ElementsAttr>(literal))
+    return elements.getShapedType().getShape() == getShape(type) &&
+           isa<RankedTensorType>(type) &&
+           (elements.getElementType() == getElementTypeOrSelf(type) ||
+            !isa<IntegerType, FloatType, ComplexType>(
+                getElementTypeOrSelf(type)));
+  auto list = dyn_cast<ArrayAttr>(literal);
+  auto tuple = dyn_cast<TupleType>(type);
+  return list && tuple && llvm::equal(list, tuple, literalFits);
+}
+
+LogicalResult mhlo_ext::checkConstant(Operation *op) {
+  Attribute literal = op->getAttr("value");
+  Type type = op->getResult(0).getType();
+  if (!literal || literalFits(literal, type))
+    return success();
+  InFlightDiagnostic error = op->emitOpError("has a value that does not fit ");
+  error << type;
+  if (auto typed = dyn_cast<TypedAttr>(literal))
+    error << ", of " << typed.getType();
+  return error;
+}

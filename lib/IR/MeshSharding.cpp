@@ -1,0 +1,192 @@
+//===- MeshSharding.cpp - Shardings over the named axes of a mesh ---------===//
+
+#include "lib/IR/MeshSharding.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+using mlir::mhlo_ext::detail::ShardingLeaf;
+
+/// Consumes `, key=`, or nothing.
+static bool consumeField(TextCursor &cursor, StringRef key) {
+  const char *start = cursor.position();
+  if (cursor.consume(',') && cursor.consumeWord(key) && cursor.consume('='))
+    return true;
+  cursor.resetTo(start);
+  return false;
+}
+
+ParseResult Mesh::parse(TextCursor &cursor) {
+  const char *start = cursor.position();
+  if (cursor.parseList('[', ']', [&] {
+        return failure(cursor.parseString(names.emplace_back()) ||
+                       cursor.expect('=') ||
+                       cursor.parseInteger(sizes.emplace_back()));
+      }))
+    return failure();
+  if (consumeField(cursor, "device_ids") &&
+      (cursor.peek() == '(' ? cursor.parseIntegers('(', ')', deviceIds)
+                            : cursor.parseIntegers('[', ']', deviceIds)))
+    return failure();
+
+  std::optional<int64_t> count = countDevices(sizes);
+  if (!count)
+    return cursor.emitError(start)
+           << "a mesh needs from 1 to " << kMaxDevices << " devices";
+  if (DenseSet<StringRef>(names.begin(), names.end()).size() != names.size())
+    return cursor.emitError(start) << "two axes of the mesh have one name";
+  if (deviceIds.empty())
+    return success();
+  if (*count != static_cast<int64_t>(deviceIds.size()))
+    return cursor.emitError(start)
+           << "the mesh has " << *count << " devices, but lists "
+           << deviceIds.size();
+  return checkDeviceIds(deviceIds, [&] { return cursor.emitError(start); });
+}
+
+ParseResult MeshAxis::parseList(TextCursor &cursor,
+                                SmallVectorImpl<MeshAxis> &axes, bool *isOpen) {
+  return cursor.parseList('{', '}', [&]() -> ParseResult {
+    if (isOpen && cursor.consume('?')) {
+      *isOpen = true;
+      return success();
+    }
+    MeshAxis &axis = axes.emplace_back();
+    if (cursor.parseString(axis.name))
+      return failure();
+    return failure(
+        cursor.consume(':') &&
+        (cursor.expect('(') || cursor.parseInteger(axis.sizeBefore) ||
+         cursor.expect(')') || cursor.parseInteger(axis.size.emplace())));
+  });
+}
+
+ParseResult MeshSharding::parse(TextCursor &cursor) {
+  if (cursor.parseList('[', ']', [&] {
+        Dimension &dimension = dimensions.emplace_back();
+        return failure(
+            MeshAxis::parseList(cursor, dimension.axes, &dimension.isOpen) ||
+            (cursor.consume('p') &&
+             cursor.parseInteger(dimension.priority.emplace())));
+      }))
+    return failure();
+  while (true) {
+    auto *axes = consumeField(cursor, "replicated")  ? &replicated
+                 : consumeField(cursor, "unreduced") ? &unreduced
+                 : consumeField(cursor, "manual")    ? &manual
+                                                     : nullptr;
+    if (!axes)
+      return success();
+    if (MeshAxis::parseList(cursor, *axes))
+      return failure();
+  }
+}
+
+static void printAxes(raw_ostream &os, ArrayRef<MeshAxis> axes,
+                      bool isOpen = false) {
+  llvm::ListSeparator comma;
+  os << '{';
+  for (const MeshAxis &axis : axes) {
+    printQuoted(os << comma, axis.name);
+    if (axis.size)
+      os << ":(" << axis.sizeBefore << ')' << *axis.size;
+  }
+  if (isOpen)
+    os << comma << '?';
+  os << '}';
+}
+
+void MeshSharding::print(raw_ostream &os) const {
+  os << '[';
+  llvm::interleaveComma(dimensions, os, [&](const Dimension &dimension) {
+    printAxes(os, dimension.axes, dimension.isOpen);
+    if (dimension.priority)
+      os << 'p' << *dimension.priority;
+  });
+  os << ']';
+  if (!replicated.empty())
+    printAxes(os << ", replicated=", replicated);
+  if (!unreduced.empty())
+    printAxes(os << ", unreduced=", unreduced);
+  if (!manual.empty())
+    printAxes(os << ", manual=", manual);
+}
+
+/// Finds `axis` among the digits of a position in the mesh.
+static FailureOr<DeviceOrder::Axis>
+locate(const MeshAxis &axis, const Mesh &mesh,
+       function_ref<InFlightDiagnostic()> emitError) {
+  size_t index = llvm::find(mesh.names, axis.name) - mesh.names.begin();
+  if (index == mesh.names.size())
+    return emitError() << "the mesh has no axis \"" << axis.name << "\"";
+  int64_t whole = mesh.sizes[index], size = axis.size.value_or(whole);
+  if (size < 1 || axis.sizeBefore < 1 || whole % size ||
+      whole / size % axis.sizeBefore)
+    return emitError() << "the sub-axis (" << axis.sizeBefore << ")" << size
+                       << " does not divide \"" << axis.name << "\" of size "
+                       << whole;
+  int64_t minor = llvm::product_of(ArrayRef(mesh.sizes).drop_front(index + 1));
+  return DeviceOrder::Axis{size, minor * (whole / size / axis.sizeBefore)};
+}
+
+FailureOr<ShardingLeaf>
+MeshSharding::place(const Mesh &mesh,
+                    function_ref<InFlightDiagnostic()> emitError) const {
+  ShardingLeaf leaf;
+  if (mesh.names.empty() && !mesh.deviceIds.empty()) {
+    leaf.kind = ShardingLeaf::Kind::Maximal;
+    leaf.device = mesh.deviceIds.front();
+    return leaf;
+  }
+
+  SmallVector<DeviceOrder::Axis> used;
+  auto addGridDimension = [&](ArrayRef<MeshAxis> axes) {
+    leaf.grid.push_back(1);
+    for (const MeshAxis &axis : axes) {
+      FailureOr<DeviceOrder::Axis> located = locate(axis, mesh, emitError);
+      if (failed(located))
+        return failure();
+      // Only repeated axes, which are refused below, can reach the cap.
+      leaf.grid.back() =
+          std::min(leaf.grid.back() * located->size, kMaxDevices);
+      if (located->size > 1)
+        used.push_back(*located);
+    }
+    return success();
+  };
+  for (const Dimension &dimension : dimensions)
+    if (failed(addGridDimension(dimension.axes)))
+      return failure();
+  if (failed(addGridDimension(manual)) || failed(addGridDimension(unreduced)))
+    return failure();
+
+  // What lies between the used axes holds replicas.
+  SmallVector<DeviceOrder::Axis> majorFirst = used;
+  llvm::sort(majorFirst, [](auto a, auto b) { return a.stride > b.stride; });
+  majorFirst.push_back({1, 1});
+  int64_t above = llvm::product_of(mesh.sizes), replicas = 1;
+  for (DeviceOrder::Axis axis : majorFirst) {
+    int64_t span = axis.size * axis.stride;
+    if (above % span)
+      return emitError() << "the sharding uses a part of the mesh twice";
+    used.push_back({above / span, span});
+    replicas *= above / span;
+    above = axis.stride;
+  }
+  leaf.grid.push_back(replicas);
+
+  leaf.kind = ShardingLeaf::Kind::Tiled;
+  leaf.subgroups = {ShardingLeaf::Kind::Manual, ShardingLeaf::Kind::Unreduced,
+                    ShardingLeaf::Kind::Replicated};
+  leaf.devices = DeviceOrder::iota(used);
+  if (!mesh.deviceIds.empty()) {
+    SmallVector<int64_t, 0> ids(mesh.deviceIds.size());
+    for (auto [position, id] : llvm::enumerate(ids))
+      id = mesh.deviceIds[leaf.devices[position]];
+    leaf.devices = DeviceOrder::list(std::move(ids));
+  }
+  leaf.normalize();
+  return leaf;
+}

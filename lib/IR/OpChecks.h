@@ -1,0 +1,73 @@
+//===- OpChecks.h - The verifiers of HLO's and StableHLO's ops --*- C++ -*-===//
+//
+// They read attributes by name, so one check serves an op of this dialect and
+// its namesake in the StableHLO stand-in. ODS has checked the kinds of operands
+// and attributes before they run.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MHLO_EXT_LIB_IR_OPCHECKS_H
+#define MHLO_EXT_LIB_IR_OPCHECKS_H
+
+#include "mlir/Support/LLVM.h"
+
+namespace mlir {
+class Operation;
+class SymbolTableCollection;
+} // namespace mlir
+
+namespace mlir::mhlo_ext {
+
+// ElementwiseChecks.cpp
+LogicalResult checkBinary(Operation *op);
+LogicalResult checkBitcastConvert(Operation *op);
+LogicalResult checkConstant(Operation *op);
+LogicalResult checkDomain(Operation *op);
+LogicalResult checkIdentity(Operation *op);
+/// Result i has the rank of operand i.
+LogicalResult checkPairwise(Operation *op);
+LogicalResult checkSameRank(Operation *op);
+LogicalResult checkSelect(Operation *op);
+LogicalResult checkUnary(Operation *op);
+
+// MovementChecks.cpp
+LogicalResult checkBroadcast(Operation *op);
+LogicalResult checkConcatenate(Operation *op);
+LogicalResult checkDimensionOfOperand(Operation *op);
+LogicalResult checkDynamicSlice(Operation *op);
+LogicalResult checkDynamicUpdateSlice(Operation *op);
+LogicalResult checkGather(Operation *op);
+LogicalResult checkIota(Operation *op);
+LogicalResult checkPad(Operation *op);
+LogicalResult checkReshape(Operation *op);
+LogicalResult checkReverse(Operation *op);
+LogicalResult checkScatter(Operation *op);
+LogicalResult checkSlice(Operation *op);
+LogicalResult checkTranspose(Operation *op);
+
+// ReductionChecks.cpp
+LogicalResult checkConvolution(Operation *op);
+LogicalResult checkDot(Operation *op);
+LogicalResult checkReduce(Operation *op);
+LogicalResult checkReduceWindow(Operation *op);
+LogicalResult checkSelectAndScatter(Operation *op);
+LogicalResult checkSort(Operation *op);
+
+// StructureChecks.cpp
+LogicalResult checkAliases(Operation *op);
+LogicalResult checkBranchRegions(Operation *op);
+LogicalResult checkCustomCall(Operation *op);
+LogicalResult checkGetTupleElement(Operation *op);
+LogicalResult checkLoopRegions(Operation *op);
+LogicalResult checkManualRegion(Operation *op);
+LogicalResult checkTuple(Operation *op);
+LogicalResult checkBranchSignatures(Operation *op,
+                                    SymbolTableCollection &symbols);
+LogicalResult checkCalleesExist(Operation *op, SymbolTableCollection &symbols);
+LogicalResult checkCallSignature(Operation *op, SymbolTableCollection &symbols);
+LogicalResult checkWhileSignatures(Operation *op,
+                                   SymbolTableCollection &symbols);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_IR_OPCHECKS_H

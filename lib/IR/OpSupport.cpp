@@ -1,0 +1,224 @@
+//===- OpSupport.cpp - What all the dialect's ops share -------------------===//
+
+#include "lib/IR/OpSupport.h"
+
+#include "lib/IR/AttrNames.h"
+#include "mhlo_ext/IR/Ops.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+static constexpr StringLiteral kSegmentsAttrName = "operandSegmentSizes";
+
+OperandRange mhlo_ext::getDataOperands(Operation *op) {
+  auto instruction = dyn_cast<HloOpInterface>(op);
+  return op->getOperands().drop_back(instruction ? instruction.getAfter().size()
+                                                 : 0);
+}
+
+LogicalResult
+mhlo_ext::addHloOperands(OperationState &state, ValueRange data,
+                         ValueRange after,
+                         function_ref<InFlightDiagnostic()> emitError) {
+  bool isVariadic = state.name.hasTrait<OpTrait::AttrSizedOperandSegments>();
+  size_t numFixed =
+      state.name.getInterface<HloOpInterface>()->getNumDeclaredOperands() -
+      isVariadic;
+  if (isVariadic ? data.size() < numFixed : data.size() != numFixed)
+    return emitError() << "takes " << (isVariadic ? "at least " : "")
+                       << numFixed << " operands, but has " << data.size();
+  state.addOperands(data);
+  state.addOperands(after);
+  if (isVariadic) {
+    SmallVector<int32_t> segments(numFixed, 1);
+    segments.push_back(data.size() - numFixed);
+    segments.push_back(after.size());
+    state.addAttribute(kSegmentsAttrName,
+                       DenseI32ArrayAttr::get(state.getContext(), segments));
+  }
+  return success();
+}
+
+/// Like any attribute, but `[1, 2]` is a dense array.
+static ParseResult parseInherentValue(OpAsmParser &parser, Attribute &value) {
+  if (parser.parseOptionalLSquare())
+    return parser.parseAttribute(value);
+  SmallVector<int64_t> integers;
+  SmallVector<Attribute> others;
+  if (parser.parseOptionalRSquare() &&
+      (parser.parseCommaSeparatedList([&]() -> ParseResult {
+        int64_t integer = 0;
+        OptionalParseResult parsed;
+        if (others.empty())
+          parsed = parser.parseOptionalInteger(integer);
+        if (parsed.has_value() || !integers.empty()) {
+          integers.push_back(integer);
+          return parsed.has_value() ? *parsed : parser.parseInteger(integer);
+        }
+        return parser.parseAttribute(others.emplace_back());
+      }) ||
+       parser.parseRSquare()))
+    return failure();
+  Builder &builder = parser.getBuilder();
+  value = others.empty() ? Attribute(builder.getDenseI64ArrayAttr(integers))
+                         : builder.getArrayAttr(others);
+  return success();
+}
+
+static ParseResult parseInherent(OpAsmParser &parser, OperationState &state,
+                                 StringRef name, SMLoc loc) {
+  if (!llvm::is_contained(state.name.getAttributeNames(), name) ||
+      name == kSegmentsAttrName)
+    return parser.emitError(loc) << "has no attribute '" << name << "'";
+  Attribute value;
+  if (parser.parseEqual() || parseInherentValue(parser, value))
+    return failure();
+  state.addAttribute(name, value);
+  return success();
+}
+
+/// The operands, then the inherent attributes, all separated by commas.
+static ParseResult
+parseItems(OpAsmParser &parser, OperationState &state,
+           SmallVectorImpl<OpAsmParser::UnresolvedOperand> &operands) {
+  SmallVector<StringRef> names(
+      llvm::map_range(state.name.getAttributeNames(),
+                      [](StringAttr n) { return n.getValue(); }));
+  bool isFirst = true;
+  do {
+    SMLoc loc = parser.getCurrentLocation();
+    OpAsmParser::UnresolvedOperand operand;
+    StringRef name;
+    if (OptionalParseResult parsed = parser.parseOptionalOperand(operand);
+        parsed.has_value()) {
+      if (*parsed)
+        return failure();
+      operands.push_back(operand);
+    } else if (isFirst && parser.parseOptionalKeyword(&name, names)) {
+      return success();
+    } else if ((!isFirst && parser.parseKeyword(&name)) ||
+               parseInherent(parser, state, name, loc)) {
+      return failure();
+    }
+    isFirst = false;
+  } while (succeeded(parser.parseOptionalComma()));
+  return success();
+}
+
+ParseResult mhlo_ext::parseHloOp(OpAsmParser &parser, OperationState &state) {
+  SMLoc loc = parser.getCurrentLocation();
+  SmallVector<OpAsmParser::UnresolvedOperand> operands;
+  if (parseItems(parser, state, operands))
+    return failure();
+  size_t numData = operands.size();
+  SmallVector<OpAsmParser::UnresolvedOperand> after;
+  Type type;
+  if ((succeeded(parser.parseOptionalKeyword("after")) &&
+       parser.parseOperandList(after, OpAsmParser::Delimiter::Paren)) ||
+      parser.parseOptionalAttrDict(state.attributes) ||
+      parser.parseColonType(type))
+    return failure();
+  operands.append(after);
+
+  SmallVector<Value> values;
+  if (auto signature = dyn_cast<FunctionType>(type)) {
+    state.addTypes(signature.getResults());
+    if (parser.resolveOperands(operands, signature.getInputs(), loc, values))
+      return failure();
+  } else {
+    state.addTypes(type);
+    if (parser.resolveOperands(operands, type, values))
+      return failure();
+  }
+  auto emitError = [&] { return parser.emitError(loc); };
+  return failure(
+      failed(addHloOperands(state, ArrayRef(values).take_front(numData),
+                            ArrayRef(values).drop_front(numData), emitError)) ||
+      failed(state.name.verifyInherentAttrs(state.attributes, emitError)));
+}
+
+void mhlo_ext::printHloOp(OpAsmPrinter &printer, Operation *op) {
+  StringRef separator = " ";
+  for (Value operand : getDataOperands(op))
+    printer << std::exchange(separator, ", ") << operand;
+
+  SmallVector<StringRef> printed = {kSegmentsAttrName};
+  for (StringAttr name : op->getName().getAttributeNames()) {
+    Attribute value = op->getInherentAttr(name).value_or(nullptr);
+    // `[]` would read back as a dense array.
+    auto array = dyn_cast_if_present<ArrayAttr>(value);
+    if (!value || name == kSegmentsAttrName ||
+        (array && (array.empty() || isa<IntegerAttr>(array[0]))))
+      continue;
+    printed.push_back(name);
+    printer << std::exchange(separator, ", ") << name.getValue() << " = ";
+    auto integer = dyn_cast<IntegerAttr>(value);
+    if (auto integers = dyn_cast<DenseI64ArrayAttr>(value))
+      printer << '[' << integers.asArrayRef() << ']';
+    else if (integer && integer.getType().isSignlessInteger(64))
+      printer << integer.getInt();
+    else
+      printer << value;
+  }
+
+  OperandRange after = cast<HloOpInterface>(op).getAfter();
+  if (!after.empty())
+    printer << " after(" << after << ')';
+  printer.printOptionalAttrDict(op->getAttrs(), printed);
+  Type type = op->getResult(0).getType();
+  printer << " : ";
+  if (llvm::all_of(op->getOperandTypes(), [&](Type t) { return t == type; }))
+    printer << type;
+  else
+    printer.printFunctionalType(op);
+}
+
+std::string mhlo_ext::getHloOpcode(StringRef mnemonic) {
+  std::string opcode = llvm::StringSwitch<StringRef>(mnemonic)
+                           .Case("broadcast_in_dim", "broadcast")
+                           .Case("dot_general", "dot")
+                           .Case("optimization_barrier", "opt-barrier")
+                           .Case("top_k", "topk")
+                           .Default(mnemonic)
+                           .str();
+  llvm::replace(opcode, '_', '-');
+  return opcode;
+}
+
+int64_t mhlo_ext::getNumPartitions(Operation *op) {
+  auto module = op->getParentOfType<ModuleOp>();
+  return module ? getIntegerAttr(module, kPartitionsAttrName, 1) : 1;
+}
+
+Attribute mhlo_ext::getLayoutAttr(Value value) {
+  if (Operation *op = value.getDefiningOp())
+    return op->getDiscardableAttr(kLayoutAttrName);
+  auto argument = cast<BlockArgument>(value);
+  return cast<FunctionOpInterface>(argument.getOwner()->getParentOp())
+      .getArgAttr(argument.getArgNumber(), kLayoutAttrName);
+}
+
+NameLoc mhlo_ext::getInstructionLoc(Location loc) {
+  // Inlining wraps it in the locations of the calls.
+  while (auto call = dyn_cast<CallSiteLoc>(loc))
+    loc = call.getCallee();
+  return dyn_cast<NameLoc>(loc);
+}
+
+ArrayRef<int64_t> mhlo_ext::getIntegersAttr(Operation *op, StringRef name) {
+  auto integers = op->getAttrOfType<DenseI64ArrayAttr>(name);
+  return integers ? integers.asArrayRef() : ArrayRef<int64_t>();
+}
+
+int64_t mhlo_ext::getIntegerAttr(Operation *op, StringRef name,
+                                 int64_t absent) {
+  auto integer = op->getAttrOfType<IntegerAttr>(name);
+  if (!integer)
+    return absent;
+  if (integer.getType().isInteger(1))
+    return integer.getValue().getBoolValue();
+  return integer.getValue().trySExtValue().value_or(absent);
+}

@@ -1,0 +1,81 @@
+load("//bazel:defs.bzl", "tablegen")
+
+package(default_visibility = ["//:__subpackages__"])
+
+tablegen(
+    name = "dialect",
+    outputs = {
+        "Attributes.cpp.inc": "-gen-attrdef-defs",
+        "Attributes.h.inc": "-gen-attrdef-decls",
+        "Dialect.cpp.inc": "-gen-dialect-defs",
+        "Dialect.h.inc": "-gen-dialect-decls",
+        "Types.cpp.inc": "-gen-typedef-defs -typedefs-dialect=mhlo_ext",
+        "Types.h.inc": "-gen-typedef-decls -typedefs-dialect=mhlo_ext",
+    },
+    includes = ["Dialect.td"],
+    source = "Attributes.td",
+)
+
+tablegen(
+    name = "interfaces",
+    outputs = {
+        "AttrInterfaces.cpp.inc": "-gen-attr-interface-defs",
+        "AttrInterfaces.h.inc": "-gen-attr-interface-decls",
+        "OpInterfaces.cpp.inc": "-gen-op-interface-defs",
+        "OpInterfaces.h.inc": "-gen-op-interface-decls",
+    },
+    source = "Interfaces.td",
+)
+
+[
+    tablegen(
+        name = name,
+        includes = [
+            "Attributes.td",
+            "Dialect.td",
+            "Interfaces.td",
+            "OpBase.td",
+        ] + includes,
+        outputs = {
+            file + ".cpp.inc": "-gen-op-defs",
+            file + ".h.inc": "-gen-op-decls",
+        },
+        source = file + ".td",
+    )
+    for name, file, includes in [
+        ("ops", "Ops", []),
+        (
+            "hlo_ops",
+            "HloOps",
+            ["SharedOps.td"],
+        ),
+    ]
+]
+
+[
+    tablegen(
+        name = file.lower() + "_stand_in",
+        includes = [
+            "SharedOps.td",
+            "StandInBase.td",
+        ],
+        outputs = {
+            file + "Dialect.cpp.inc": "-gen-dialect-defs",
+            file + "Dialect.h.inc": "-gen-dialect-decls",
+            file + "Ops.cpp.inc": "-gen-op-defs",
+            file + "Ops.h.inc": "-gen-op-decls",
+        },
+        source = file + "Ops.td",
+    )
+    for file in [
+        "Stablehlo",
+        "Chlo",
+        "Sdy",
+    ]
+]
+
+tablegen(
+    name = "passes",
+    outputs = {"Passes.h.inc": "-gen-pass-decls -name MhloExt"},
+    source = "Passes.td",
+)

@@ -1,0 +1,151 @@
+//===- Passes.td - The passes and their options ------------*- tablegen -*-===//
+
+#ifndef MHLO_EXT_PASSES_TD
+#define MHLO_EXT_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+defvar Dialects = ["::mlir::mhlo_ext::MhloExtDialect"];
+
+def XlaInlinePass : Pass<"xla-inline", "::mlir::ModuleOp"> {
+  let summary = "Inlines calls, and gives each loop and branch its own body";
+  let description = [{
+    Inlines `mhlo_ext.call` and `func.call`, cancels tuples against the ops
+    that take them apart, and simplifies nothing else. A call stays if inlining
+    would lose something: an attribute or control edge of its own (such as
+    `inlineable="false"`), or a sharding on its callee's signature. Afterwards
+    no computation is run from two places.
+  }];
+  let statistics = [Statistic<"numInlined", "inlined", "Calls inlined">];
+}
+
+def XlaExpandImplicitBroadcastsPass : Pass<"xla-expand-implicit-broadcasts"> {
+  let summary = "Makes the broadcasts of elementwise ops explicit";
+  let description = [{
+    Each operand of a binary op or `clamp` that has another shape than the
+    result is reshaped and broadcast to it, and CHLO's `broadcast_*` ops become
+    the plain ones. The new ops take the operand's location and sharding. If
+    anything was expanded, ops that nothing needs are then erased.
+  }];
+  let statistics = [Statistic<"numExpanded", "expanded", "Ops expanded">];
+}
+
+class KindOption<string default, string meaning> : Option<"kind", "kind",
+    "std::string", "\"" # default # "\"", meaning # ": sharding, the name of " #
+    "an attribute that ops carry, or a host's own #attribute">;
+
+def XlaDomainIsolatePass : Pass<"xla-domain-isolate"> {
+  let summary = "Fences every edge between two shardings with a domain";
+  let description = [{
+    All users that have one sharding share one `mhlo_ext.domain` of an operand.
+    No sharding counts as a sharding of its own. Nothing is fenced between a
+    caller and its callee or in front of a terminator, and a second run changes
+    nothing.
+  }];
+  let options = [KindOption<"sharding", "The kind of domain to make">];
+  let dependentDialects = Dialects;
+  let statistics = [Statistic<"numDomains", "domains", "Domains made">];
+}
+
+def XlaDomainVerifyPass : Pass<"xla-domain-verify"> {
+  let summary = "Checks that the domains around each region agree";
+  let description = [{
+    A region is a set of ops that data connects without crossing a domain. Each
+    domain that leads into or out of it must say the same of it. Like XLA's
+    verifier, this does not look at the shardings of the region's own ops.
+  }];
+  let options = [KindOption<"", "The kind of domain to check, if not all">];
+}
+
+def XlaDomainRemovePass : Pass<"xla-domain-remove"> {
+  let summary = "Removes domains, after giving each region's ops its sharding";
+  let description = [{
+    Ops that other passes made between the domains get the sharding that the
+    domains recorded; no sharding is overwritten. It fails if the domains around
+    a region disagree.
+  }];
+  let options = [KindOption<"sharding", "The kind of domain to remove">];
+  let dependentDialects = Dialects;
+  let statistics = [Statistic<"numRemoved", "removed", "Domains removed">];
+}
+
+class LayoutOptions<string algorithmFlag> {
+  list<Option> options = [
+    ListOption<"rowMajor", "row-major", "std::string",
+      "Ops that read and write row-major, by HLO opcode or op name">,
+    Option<"conv", "conv", "::mlir::mhlo_ext::ConvolutionLayout",
+      "::mlir::mhlo_ext::ConvolutionLayout::Any",
+      "The physical order that convolutions demand", [{::llvm::cl::values(
+        clEnumValN(ConvolutionLayout::Any, "any", "no demand"),
+        clEnumValN(ConvolutionLayout::NCHW, "nchw", "features before space"),
+        clEnumValN(ConvolutionLayout::NHWC, "nhwc", "features after space"))}]>,
+    Option<"layoutAlgorithm", algorithmFlag,
+      "::mlir::mhlo_ext::LayoutAlgorithm",
+      "::mlir::mhlo_ext::LayoutAlgorithm::Propagate",
+      "How layouts are chosen", [{::llvm::cl::values(
+        clEnumValN(LayoutAlgorithm::Propagate, "propagate",
+                   "XLA's propagation of constraints"))}]>,
+    Option<"reverseComputationOrder", "reverse-computation-order", "bool",
+      "false", "Lay out callers before their callees">
+  ];
+}
+
+def XlaLayoutAssignPass : Pass<"xla-layout-assign", "::mlir::ModuleOp"> {
+  let summary = "Gives every array a layout, and copies where two disagree";
+  let description = [{
+    Chooses the order in memory of each array's dimensions, and records it as
+    `mhlo_ext.layout` where it is not row-major. The signatures of public
+    functions, constrained custom calls and collectives, fusions, bitcasts and
+    unknown ops keep their layouts, and every array its tiles and memory space.
+    Uses that want the same layout of a value share one `mhlo_ext.copy`.
+  }];
+  let options = LayoutOptions<"algorithm">.options;
+  let dependentDialects = Dialects;
+  let statistics = [Statistic<"numCopies", "copies", "Copies made">];
+}
+
+class ScheduleOptions<string algorithmFlag> {
+  list<Option> options = [
+    Option<"scheduleAlgorithm", algorithmFlag,
+      "::mlir::mhlo_ext::ScheduleAlgorithm",
+      "::mlir::mhlo_ext::ScheduleAlgorithm::Best",
+      "How ops are ordered", [{::llvm::cl::values(
+        clEnumValN(ScheduleAlgorithm::Best, "best",
+                   "the lowest peak of the others and the input's order"),
+        clEnumValN(ScheduleAlgorithm::List, "list",
+                   "whatever frees the most bytes next"),
+        clEnumValN(ScheduleAlgorithm::Dfs, "dfs",
+                   "depth first, widely used and large operands first"),
+        clEnumValN(ScheduleAlgorithm::PostOrder, "post-order",
+                   "depth first, operands from left to right"),
+        clEnumValN(ScheduleAlgorithm::Bfs, "bfs", "breadth first"))}]>
+  ];
+}
+
+def XlaMemorySchedulePass : Pass<"xla-memory-schedule", "::mlir::ModuleOp"> {
+  let summary = "Orders ops for a low peak of memory";
+  let description = [{
+    Reorders every function, loop body and branch, and no fusion or reducer.
+    Control edges hold, and ops with effects and collectives keep their order
+    among themselves. A module read from HLO is marked as scheduled.
+  }];
+  let options = ScheduleOptions<"algorithm">.options;
+}
+
+def XlaOptimizePass : Pass<"xla-optimize", "::mlir::ModuleOp"> {
+  let summary = "Inlines, expands broadcasts, assigns layouts and schedules";
+  let description = [{
+    Runs `xla-inline`, `xla-expand-implicit-broadcasts`, `xla-domain-isolate`,
+    `xla-layout-assign`, `xla-domain-remove` and `xla-memory-schedule`.
+  }];
+  let options = !listconcat(LayoutOptions<"layout-algorithm">.options,
+                            ScheduleOptions<"schedule-algorithm">.options, [
+    Option<"keepDomains", "keep-domains", "bool", "false",
+           "Leave the domains in the output">,
+    Option<"summary", "summary", "bool", "false",
+           "Print domains, copies and peak, before and after, on stderr">
+  ]);
+  let dependentDialects = Dialects;
+}
+
+#endif // MHLO_EXT_PASSES_TD

@@ -1,0 +1,54 @@
+//===- StandInBase.td - Stand-ins for other dialects -------*- tablegen -*-===//
+//
+// A stand-in has a dialect's syntax, for hosts that lack the dialect itself.
+// Its attributes and types stay opaque, and ops that it does not declare are
+// carried in generic form. An op that it does declare must list every inherent
+// attribute, since the generic parser drops any other.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MHLO_EXT_STANDINBASE_TD
+#define MHLO_EXT_STANDINBASE_TD
+
+include "mlir/IR/OpBase.td"
+include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+class StandInDialect<string dialectName> : Dialect {
+  let name = dialectName;
+  let cppNamespace = "::mlir::mhlo_ext::stand_in::" # dialectName;
+  let extraClassDeclaration = [{
+    ::mlir::Attribute parseAttribute(::mlir::DialectAsmParser &parser,
+                                     ::mlir::Type type) const override {
+      return parseOpaqueAttribute(*this, parser, type);
+    }
+    ::mlir::Type parseType(::mlir::DialectAsmParser &parser) const override {
+      return parseOpaqueType(*this, parser);
+    }
+  }];
+}
+
+defvar MaybeAttr = OptionalAttr<AnyAttr>;
+defvar FunctionalSyntax =
+    "operands attr-dict `:` functional-type(operands, results)";
+
+// An empty `syntax` means the generic form. `check` names a function of
+// lib/IR/OpChecks.h, without its prefix.
+class StandInOp<Dialect dialect, string mnemonic, dag args, dag outputs,
+                string syntax, string check = "", list<Trait> traits = [Pure]>
+    : Op<dialect, mnemonic, traits> {
+  let arguments = args;
+  let results = outputs;
+  let assemblyFormat = !if(!empty(syntax), ?, syntax);
+  let hasVerifier = !not(!empty(check));
+  let extraClassDefinition = !if(!empty(check), "",
+      "::llvm::LogicalResult $cppClass::verify() { return check" # check #
+      "(*this); }\n");
+}
+
+class StandInReturnOp<Dialect dialect> : StandInOp<dialect, "return",
+    (ins Variadic<AnyType>:$values), (outs),
+    "$values attr-dict (`:` type($values)^)?", "", [Pure, Terminator]>;
+
+#endif // MHLO_EXT_STANDINBASE_TD
