@@ -1,0 +1,14 @@
+load("//bazel:defs.bzl", "project_library")
+
+project_library(
+    name = "Hlo",
+    visibility = [
+        "//:__pkg__",
+        "//test:__subpackages__",
+        "//tools:__pkg__",
+    ],
+    deps = [
+        "//include:Hlo",
+        "//lib/IR",
+    ],
+)

@@ -1,0 +1,61 @@
+//===- ComputationReader.h - Reads HLO's computations -----------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_HLO_COMPUTATIONREADER_H
+#define MHLO_EXT_LIB_HLO_COMPUTATIONREADER_H
+
+#include "lib/Hlo/AttributeReader.h"
+#include "lib/Hlo/Metadata.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace mlir::mhlo_ext::hlo {
+
+inline constexpr int64_t kMaxParameters = int64_t(1) << 20;
+
+class ComputationReader {
+public:
+  ComputationReader(TextCursor &cursor, ShapeReader &shapes,
+                    AttributeReader &attributes, const FrameReader &frames,
+                    function_ref<Location(const char *)> locate,
+                    MLIRContext *context)
+      : cursor(cursor), shapes(shapes), attributes(attributes),
+        metadataReader(context, frames), opcodes(context), locate(locate),
+        builder(context) {}
+
+  /// Reads from a computation's name on, and appends it to `module`.
+  FailureOr<func::FuncOp> parse(ModuleOp module);
+
+private:
+  /// What the head of an instruction says, and its attributes add.
+  struct Instruction {
+    StringRef name, opcode;
+    Shape shape;
+    Attributes attrs;
+    Metadata metadata;
+    SmallVector<Value> operands, after;
+  };
+
+  ParseResult parseSignature(FunctionType &signature);
+  ParseResult parseBody(Value &root);
+  ParseResult parseInstruction(Value &result);
+  ParseResult parseParameter(Instruction &instruction, Value &result);
+  ParseResult parseOp(Instruction &instruction, Value &result);
+  ParseResult parseOperand(Value &operand);
+  ParseResult parseAttributes(ArrayRef<Field> fields, Instruction &instruction);
+  Location getLoc(const Instruction &instruction);
+
+  TextCursor &cursor;
+  ShapeReader &shapes;
+  AttributeReader &attributes;
+  MetadataReader metadataReader;
+  OpcodeTable opcodes;
+  function_ref<Location(const char *)> locate;
+  OpBuilder builder;
+
+  // Of the computation being read.
+  DenseMap<StringRef, Value> values;
+  SmallVector<DictionaryAttr> parameterAttrs;
+};
+
+} // namespace mlir::mhlo_ext::hlo
+
+#endif // MHLO_EXT_LIB_HLO_COMPUTATIONREADER_H
