@@ -1,0 +1,90 @@
+//===- SdyDialect.cpp - The stand-in for Shardy ---------------------------===//
+
+#include "lib/Stablehlo/StandIn.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+using namespace mlir::mhlo_ext::stand_in;
+
+/// Brackets and what is in them, for `#sdy<prefix, that, suffix>`.
+static ParseResult parseWrapped(OpAsmParser &parser, Attribute &attr,
+                                StringRef brackets, StringRef prefix,
+                                StringRef suffix) {
+  if (*parser.getCurrentLocation().getPointer() != brackets.front())
+    return parser.parseAttribute(attr);
+  std::string text;
+  if (parseBracketedText(parser, brackets.front(), brackets.back(), text))
+    return failure();
+  attr = makeOpaque(parser.getContext(), "sdy", prefix + text + suffix);
+  return success();
+}
+
+static void printWrapped(OpAsmPrinter &printer, Attribute attr,
+                         StringRef prefix, StringRef suffix) {
+  std::optional<StringRef> text = matchOpaque(attr, prefix);
+  if (text && text->consume_back(suffix))
+    printer << text->trim();
+  else
+    printer << attr;
+}
+
+static ParseResult parseShardingList(OpAsmParser &parser, Attribute &attr) {
+  return parseWrapped(parser, attr, "[]", "sharding_per_value<", ">");
+}
+
+static void printShardingList(OpAsmPrinter &printer, Operation *,
+                              Attribute attr) {
+  printWrapped(printer, attr, "sharding_per_value<", ">");
+}
+
+static ParseResult parseManualAxes(OpAsmParser &parser, Attribute &attr) {
+  return parseWrapped(parser, attr, "{}", "manual_axes", "");
+}
+
+static void printManualAxes(OpAsmPrinter &printer, Operation *,
+                            Attribute attr) {
+  printWrapped(printer, attr, "manual_axes", "");
+}
+
+static ParseResult parseRegionWithArguments(OpAsmParser &parser,
+                                            Region &region) {
+  SmallVector<OpAsmParser::Argument> arguments;
+  return failure(
+      parser.parseArgumentList(arguments, AsmParser::Delimiter::Paren,
+                               /*allowType=*/true) ||
+      parser.parseRegion(region, arguments, /*enableNameShadowing=*/true));
+}
+
+static void printRegionWithArguments(OpAsmPrinter &printer, Operation *,
+                                     Region &region) {
+  printer << '(';
+  llvm::interleaveComma(
+      region.getArguments(), printer,
+      [&](BlockArgument argument) { printer.printRegionArgument(argument); });
+  printer << ") ";
+  printer.printRegion(region, /*printEntryBlockArgs=*/false);
+}
+
+#include "mhlo_ext/SdyDialect.h.inc"
+
+#include "mhlo_ext/SdyDialect.cpp.inc"
+
+#define GET_OP_CLASSES
+#include "mhlo_ext/SdyOps.h.inc"
+
+#define GET_OP_CLASSES
+#include "mhlo_ext/SdyOps.cpp.inc"
+
+void sdy::SdyDialect::initialize() {
+  addOperations<
+#define GET_OP_LIST
+#include "mhlo_ext/SdyOps.cpp.inc"
+      >();
+  addInterfaces<AlwaysInline>();
+  allowUnknownOperations();
+  allowUnknownTypes();
+}
+
+void stand_in::insertSdy(DialectRegistry &registry) {
+  registry.insert<sdy::SdyDialect>();
+}
