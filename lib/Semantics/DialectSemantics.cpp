@@ -1,0 +1,52 @@
+//===- DialectSemantics.cpp - What one dialect's ops mean -----------------===//
+
+#include "lib/Semantics/DialectSemantics.h"
+
+#include "lib/IR/OpSupport.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+ArrayRef<int64_t> DialectSemantics::getDimensionMap(Operation *op) const {
+  bool isTranspose = op->getName().stripDialect() == "transpose";
+  return getIntegersAttr(op,
+                         isTranspose ? "permutation" : "broadcast_dimensions");
+}
+
+unsigned DialectSemantics::getTupleIndex(Operation *op) const {
+  return getIntegerAttr(op, "index");
+}
+
+Operation *DialectBuilder::createReshape(OpBuilder &builder, Value input,
+                                         Type type) const {
+  return create(builder, input.getLoc(), "reshape", input, type);
+}
+
+Operation *DialectBuilder::createBroadcast(OpBuilder &builder, Value input,
+                                           Type type,
+                                           ArrayRef<int64_t> dimensions) const {
+  return create(
+      builder, input.getLoc(), "broadcast_in_dim", input, type,
+      {{"broadcast_dimensions", builder.getDenseI64ArrayAttr(dimensions)}});
+}
+
+Operation *DialectBuilder::createTuple(OpBuilder &builder, Location loc,
+                                       ValueRange elements) const {
+  return create(builder, loc, "tuple", elements,
+                builder.getTupleType(elements.getTypes()));
+}
+
+Operation *DialectBuilder::createTupleElement(OpBuilder &builder, Value tuple,
+                                              unsigned index) const {
+  return create(builder, tuple.getLoc(), "get_tuple_element", tuple,
+                cast<TupleType>(tuple.getType()).getType(index),
+                {{"index", getTupleIndexAttr(builder, index)}});
+}
+
+std::string mhlo_ext::printToString(Attribute attr) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (attr)
+    attr.print(os);
+  return text;
+}

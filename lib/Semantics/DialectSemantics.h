@@ -1,0 +1,125 @@
+//===- DialectSemantics.h - What one dialect's ops mean ---------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_SEMANTICS_DIALECTSEMANTICS_H
+#define MHLO_EXT_LIB_SEMANTICS_DIALECTSEMANTICS_H
+
+#include "lib/IR/ConvolutionLabels.h"
+#include "lib/Semantics/OpTraits.h"
+#include "mhlo_ext/IR/Dialect.h"
+#include "mlir/IR/Builders.h"
+
+#include <memory>
+
+namespace mlir::mhlo_ext {
+
+/// A body that an op runs: a region of its own, or a function.
+struct BodyRef {
+  PointerUnion<Region *, StringAttr> body;
+  /// The operands that become its arguments.
+  unsigned firstOperand = 0, numOperands = 0;
+};
+
+/// A layout for each leaf of an op's data operands, and of its results.
+struct LayoutDemands {
+  SmallVector<LayoutAttr> operands, results;
+};
+
+/// A part of a result that is written over a part of an operand.
+struct InPlaceUpdate {
+  unsigned result;
+  SmallVector<int64_t, 1> resultPath;
+  unsigned operand;
+  SmallVector<int64_t, 1> operandPath;
+};
+
+/// Each question is asked only of ops whose traits make it meaningful.
+class DialectSemantics {
+public:
+  virtual ~DialectSemantics() = default;
+
+  virtual OpTraits getTraits(StringRef mnemonic) const = 0;
+  /// Whether ops of this name differ, so that refine() must see each.
+  virtual bool dependsOnAttributes(StringRef mnemonic) const { return false; }
+  virtual void refine(Operation *op, OpTraits &traits) const {}
+
+  /// A loop's condition comes before its body. A fusion has one too.
+  virtual SmallVector<BodyRef, 2> getBodies(Operation *op) const { return {}; }
+  virtual void setCallee(Operation *op, unsigned index, StringAttr name) const {
+    op->setAttr("callee", FlatSymbolRefAttr::get(name));
+  }
+
+  /// The layouts that the op's own attributes demand.
+  virtual std::optional<LayoutDemands> getLayoutDemands(Operation *op) const {
+    return std::nullopt;
+  }
+  /// The updates that the op's own attributes declare.
+  virtual SmallVector<InPlaceUpdate, 0>
+  getDeclaredUpdates(Operation *op) const {
+    return {};
+  }
+  virtual std::optional<ConvolutionLabels>
+  getConvolutionLabels(Operation *op) const {
+    return std::nullopt;
+  }
+
+  /// A transpose's permutation, or where a broadcast puts each dimension.
+  virtual ArrayRef<int64_t> getDimensionMap(Operation *op) const;
+  virtual unsigned getTupleIndex(Operation *op) const;
+  /// Where a Broadcasting::Lowered op puts the dimensions of its operand of
+  /// lower rank, unless they trail.
+  virtual std::optional<ArrayRef<int64_t>> getAlignment(Operation *op) const {
+    return std::nullopt;
+  }
+  /// The op that takes the place of a Broadcasting::Lowered one.
+  virtual Operation *createLowered(OpBuilder &builder, Operation *op,
+                                   ValueRange operands) const {
+    return nullptr;
+  }
+};
+
+/// Makes the ops that passes add to a program, in one dialect.
+class DialectBuilder {
+public:
+  virtual ~DialectBuilder() = default;
+
+  Operation *createReshape(OpBuilder &builder, Value input, Type type) const;
+  Operation *createBroadcast(OpBuilder &builder, Value input, Type type,
+                             ArrayRef<int64_t> dimensions) const;
+  Operation *createTuple(OpBuilder &builder, Location loc,
+                         ValueRange elements) const;
+  Operation *createTupleElement(OpBuilder &builder, Value tuple,
+                                unsigned index) const;
+
+  /// Broadcasts each of `inputs`, whose dimensions go to `dimensions`, to their
+  /// joint shape, which is known only at run time. Empty if the dialect cannot.
+  virtual SmallVector<Operation *>
+  createDynamicBroadcasts(OpBuilder &builder, ValueRange inputs,
+                          ArrayRef<SmallVector<int64_t>> dimensions,
+                          RankedTensorType shape) const {
+    return {};
+  }
+
+protected:
+  virtual Operation *create(OpBuilder &builder, Location loc,
+                            StringRef mnemonic, ValueRange operands, Type type,
+                            ArrayRef<NamedAttribute> attrs = {}) const = 0;
+  virtual IntegerAttr getTupleIndexAttr(Builder &builder,
+                                        unsigned index) const = 0;
+};
+
+// One file each.
+const DialectSemantics &getChloSemantics();
+const DialectSemantics &getFuncSemantics();
+const DialectSemantics &getHloSemantics();
+const DialectSemantics &getSdySemantics();
+const DialectSemantics &getStablehloSemantics();
+const DialectBuilder &getHloBuilder();
+const DialectBuilder &getStablehloBuilder();
+
+/// Another dialect's attribute can be read only from its text: the host may
+/// have the real dialect or a stand-in.
+std::string printToString(Attribute attr);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_SEMANTICS_DIALECTSEMANTICS_H

@@ -1,0 +1,99 @@
+//===- Program.cpp - The bodies that a module runs op by op ---------------===//
+
+#include "lib/Semantics/Program.h"
+
+#include "lib/IR/Functions.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+/// The bodies that `block` runs, in the order that getBodies() promises.
+static SmallVector<Block *> getRunBodies(Block *block, Semantics &semantics) {
+  SmallVector<Block *> all;
+  for (Operation &op : *block) {
+    OpTraits traits = semantics.getTraits(&op);
+    if (!traits.runsBodies())
+      continue;
+    SmallVector<std::pair<size_t, Block *>> ranked;
+    for (Callee callee : semantics.getCallees(&op))
+      ranked.emplace_back(traits.flow == Flow::Branch
+                              ? callee.block->getOperations().size()
+                              : ranked.size(),
+                          callee.block);
+    llvm::stable_sort(ranked, [](auto a, auto b) { return a.first > b.first; });
+    llvm::append_range(all, llvm::make_second_range(ranked));
+  }
+  return all;
+}
+
+FailureOr<Program> Program::analyze(ModuleOp module, Semantics &semantics) {
+  if (failed(sortCalleesFirst(module)))
+    return failure();
+  // How often each function is named, less the times that a body runs it.
+  DenseMap<StringAttr, int64_t> otherUses;
+  module.getBodyRegion().walk([&](Operation *op) {
+    forEachSymbol(
+        op, [&](FlatSymbolRefAttr symbol) { ++otherUses[symbol.getAttr()]; });
+  });
+
+  Program program;
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function.getBody().hasOneBlock() &&
+        (function.isPublic() || !otherUses.contains(function.getNameAttr())))
+      program.roots.push_back(&function.front());
+  program.fixed.insert_range(program.roots);
+
+  // Depth first; the flag says that the block's callees have been pushed.
+  SmallVector<std::pair<Block *, bool>> stack;
+  DenseSet<Block *> opened;
+  for (Block *root : llvm::reverse(program.roots))
+    stack.emplace_back(root, false);
+  while (!stack.empty()) {
+    auto [block, isOpen] = stack.pop_back_val();
+    if (isOpen)
+      program.bodies.push_back(block);
+    if (!opened.insert(block).second)
+      continue;
+    stack.emplace_back(block, true);
+    SmallVector<Block *> callees = getRunBodies(block, semantics);
+    for (Block *callee : llvm::reverse(callees)) {
+      stack.emplace_back(callee, false);
+      if (auto function = dyn_cast<func::FuncOp>(callee->getParentOp()))
+        --otherUses[function.getNameAttr()];
+    }
+  }
+  for (Block *body : program.bodies)
+    if (auto function = dyn_cast<func::FuncOp>(body->getParentOp());
+        function && otherUses.lookup(function.getNameAttr()) > 0)
+      program.fixed.insert(body);
+  return program;
+}
+
+LogicalResult Program::checkExpandedSize(Semantics &semantics) const {
+  // A few kilobytes of calls that each call the next twice expand without end.
+  constexpr uint64_t kMaxAddedOps = 10'000'000;
+  DenseMap<Block *, uint64_t> expanded;
+  uint64_t written = 0;
+  for (Block *body : bodies) {
+    uint64_t count = body->getOperations().size();
+    written += count;
+    for (Block *callee : getRunBodies(body, semantics))
+      count = llvm::SaturatingAdd(count, expanded.lookup(callee));
+    if (count > written + kMaxAddedOps)
+      return emitError(body->getParentOp()->getLoc())
+             << "with its calls expanded this has " << count
+             << " ops; the limit is " << kMaxAddedOps
+             << " more than are written";
+    expanded[body] = count;
+  }
+  return success();
+}
+
+void mhlo_ext::forEachCapture(Operation *op,
+                              function_ref<void(OpOperand &)> visit) {
+  if (op->getNumRegions() && !op->hasTrait<OpTrait::IsIsolatedFromAbove>())
+    visitUsedValuesDefinedAbove(op->getRegions(),
+                                [&](OpOperand *use) { visit(*use); });
+}

@@ -1,0 +1,134 @@
+//===- Semantics.cpp - What any op means to the passes --------------------===//
+
+#include "lib/Semantics/Semantics.h"
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/Functions.h"
+#include "lib/IR/Leaves.h"
+#include "lib/IR/OpSupport.h"
+#include "mhlo_ext/IR/Ops.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+namespace {
+class UnknownSemantics final : public DialectSemantics {
+  OpTraits getTraits(StringRef) const override { return {}; }
+};
+} // namespace
+
+static const DialectSemantics &findDialect(OperationName name) {
+  static const UnknownSemantics unknown;
+  // Nothing has verified an unregistered op, whatever its name.
+  if (!name.isRegistered())
+    return unknown;
+  return *llvm::StringSwitch<const DialectSemantics *>(
+              name.getDialectNamespace())
+              .Case("chlo", &getChloSemantics())
+              .Case("func", &getFuncSemantics())
+              .Case("mhlo_ext", &getHloSemantics())
+              .Case("sdy", &getSdySemantics())
+              .Case("stablehlo", &getStablehloSemantics())
+              .Default(&unknown);
+}
+
+Semantics::Entry Semantics::lookUp(Operation *op) {
+  auto [entry, isNew] = entries.try_emplace(op->getName());
+  if (isNew) {
+    const DialectSemantics &dialect = findDialect(op->getName());
+    StringRef mnemonic = op->getName().stripDialect();
+    entry->second = {&dialect, dialect.getTraits(mnemonic),
+                     dialect.dependsOnAttributes(mnemonic)};
+  }
+  return entry->second;
+}
+
+OpTraits Semantics::getTraits(Operation *op) {
+  Entry entry = lookUp(op);
+  if (entry.dependsOnAttributes)
+    entry.dialect->refine(op, entry.traits);
+  if ((entry.traits.runsBodies() || entry.traits.flow == Flow::Fusion) &&
+      getCallees(op).empty())
+    return {};
+  return entry.traits;
+}
+
+SmallVector<Callee, 2> Semantics::getCallees(Operation *op) {
+  SmallVector<Callee, 2> callees;
+  for (BodyRef ref : getDialect(op).getBodies(op)) {
+    auto *region = dyn_cast<Region *>(ref.body);
+    if (!region) {
+      auto function = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+          op, cast<StringAttr>(ref.body));
+      region = function ? &function.getBody() : nullptr;
+    }
+    if (!region || !region->hasOneBlock() ||
+        !region->front().mightHaveTerminator())
+      return {};
+    callees.push_back(
+        {&region->front(),
+         op->getOperands().slice(ref.firstOperand, ref.numOperands)});
+  }
+  return callees;
+}
+
+SmallVector<InPlaceUpdate, 0> Semantics::getInPlaceUpdates(Operation *op) {
+  Entry entry = lookUp(op);
+  SmallVector<InPlaceUpdate, 0> updates;
+  if (entry.traits.reuse != Reuse::InPlace)
+    return entry.dependsOnAttributes ? entry.dialect->getDeclaredUpdates(op)
+                                     : updates;
+  auto tuple = op->getNumResults() == 1
+                   ? dyn_cast<TupleType>(op->getResult(0).getType())
+                   : nullptr;
+  size_t count = std::min<size_t>(tuple ? tuple.size() : op->getNumResults(),
+                                  getDataOperands(op).size());
+  for (unsigned i = 0; i < count; ++i)
+    updates.push_back(tuple ? InPlaceUpdate{0, {i}, i, {}}
+                            : InPlaceUpdate{i, {}, i, {}});
+  return updates;
+}
+
+bool Semantics::isNamed(OperationName op, StringRef name) {
+  return name == op.getStringRef() || name == op.stripDialect() ||
+         name == getHloOpcode(op.stripDialect());
+}
+
+const DialectBuilder &Semantics::getBuilder(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  if (dialect == "stablehlo" || dialect == "chlo")
+    return getStablehloBuilder();
+  if (dialect == "mhlo_ext" && !isa<DomainOp, CopyOp>(op))
+    return getHloBuilder();
+  auto module = op->getParentOfType<ModuleOp>();
+  bool cameFromHlo = module && module->hasAttr(kVersionAttrName);
+  return !cameFromHlo && op->getContext()->getLoadedDialect("stablehlo")
+             ? getStablehloBuilder()
+             : getHloBuilder();
+}
+
+SmallVector<InPlaceUpdate, 0> mhlo_ext::getDonatedArguments(Operation *op) {
+  auto function = cast<func::FuncOp>(op);
+  SmallVector<InPlaceUpdate, 0> updates;
+  for (unsigned i : llvm::seq(function.getNumArguments()))
+    if (auto result =
+            function.getArgAttrOfType<IntegerAttr>(i, "tf.aliasing_output"))
+      updates.push_back(
+          {static_cast<unsigned>(result.getValue().getLimitedValue()),
+           {},
+           i,
+           {}});
+  auto module = function->getParentOfType<ModuleOp>();
+  if (auto aliases = module->getAttrOfType<ArrayAttr>(kAliasesAttrName);
+      aliases && function == findEntry(module))
+    for (auto alias : aliases.getAsRange<AliasAttr>())
+      updates.push_back({0, SmallVector<int64_t, 1>(alias.getOutputPath()),
+                         static_cast<unsigned>(alias.getInput()),
+                         SmallVector<int64_t, 1>(alias.getInputPath())});
+  llvm::erase_if(updates, [&](const InPlaceUpdate &update) {
+    return update.result >= function.getNumResults() ||
+           update.operand >= function.getNumArguments();
+  });
+  return updates;
+}

@@ -1,0 +1,58 @@
+//===- Semantics.h - What any op means to the passes ------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_SEMANTICS_SEMANTICS_H
+#define MHLO_EXT_LIB_SEMANTICS_SEMANTICS_H
+
+#include "lib/Semantics/DialectSemantics.h"
+#include "mlir/IR/SymbolTable.h"
+
+namespace mlir::mhlo_ext {
+
+/// A body that an op runs, and the operands that become its arguments.
+struct Callee {
+  Block *block;
+  OperandRange arguments;
+};
+
+/// Passes ask this, and name no op of another dialect. It caches, so each
+/// thread needs its own.
+class Semantics {
+public:
+  /// An op whose bodies are not single blocks in this module counts as unknown.
+  OpTraits getTraits(Operation *op);
+  const DialectSemantics &getDialect(Operation *op) {
+    return *lookUp(op).dialect;
+  }
+
+  /// For an op that runs bodies, or a fusion.
+  SmallVector<Callee, 2> getCallees(Operation *op);
+  /// The updates that an op makes by its nature, or declares. A fusion's body
+  /// may make more.
+  SmallVector<InPlaceUpdate, 0> getInPlaceUpdates(Operation *op);
+
+  /// Whether `name` is the op's full name, its mnemonic or its HLO opcode.
+  static bool isNamed(OperationName op, StringRef name);
+
+  /// For the dialect of `op`, or else of the program around it.
+  const DialectBuilder &getBuilder(Operation *op);
+
+  SymbolTableCollection &getSymbols() { return symbols; }
+
+private:
+  struct Entry {
+    const DialectSemantics *dialect;
+    OpTraits traits;
+    bool dependsOnAttributes;
+  };
+  Entry lookUp(Operation *op);
+
+  DenseMap<OperationName, Entry> entries;
+  SymbolTableCollection symbols;
+};
+
+/// The parts of a function's arguments that its caller lets results overwrite.
+SmallVector<InPlaceUpdate, 0> getDonatedArguments(Operation *function);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_SEMANTICS_SEMANTICS_H

@@ -1,0 +1,247 @@
+//===- Shardings.cpp - The sharding of any op or value --------------------===//
+
+#include "lib/Semantics/Shardings.h"
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/OpSupport.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+static Attribute lookUp(DictionaryAttr attrs, StringRef name) {
+  return attrs ? attrs.get(name) : Attribute();
+}
+
+FailureOr<ShardingAttr> Shardings::read(DictionaryAttr attrs,
+                                        Attribute shardyAttr, Operation *parent,
+                                        TypeRange types, ErrorFn emitError) {
+  if (auto own =
+          dyn_cast_if_present<ShardingAttr>(lookUp(attrs, kShardingAttrName)))
+    return own;
+  if (Attribute attr = lookUp(attrs, kMhloShardingAttrName)) {
+    auto text = dyn_cast<StringAttr>(attr);
+    if (!text)
+      return emitError() << "mhlo.sharding must be a string, but is " << attr;
+    ShardingAttr &sharding = parsedStrings[text];
+    if (!sharding && !(sharding = ShardingAttr::fromString(attr.getContext(),
+                                                           text, emitError)))
+      return failure();
+    strings.try_emplace(sharding, text);
+    return sharding;
+  }
+  if (!shardyAttr || !parent || types.empty())
+    return ShardingAttr();
+  FailureOr<ArrayRef<ShardingAttr>> each =
+      shardy.read(shardyAttr, parent, emitError);
+  if (failed(each))
+    return failure();
+  if (each->size() != types.size())
+    return emitError() << "has " << each->size() << " shardings for "
+                       << types.size() << " values";
+  if (each->size() == 1)
+    return each->front();
+  ShardingAttr &tuple = shardyTuples[each->data()];
+  if (!tuple)
+    tuple = ShardingAttr::getTuple(parent->getContext(), *each);
+  return tuple;
+}
+
+ShardingAttr Shardings::readQuietly(DictionaryAttr attrs, Attribute shardyAttr,
+                                    Operation *parent, TypeRange types) {
+  return collapse(read(attrs, shardyAttr, parent, types, [&] {
+                    return emitNothing(
+                        (attrs ? attrs : shardyAttr).getContext());
+                  }).value_or(nullptr));
+}
+
+ShardingAttr Shardings::collapse(ShardingAttr sharding) {
+  if (!sharding || !sharding.isTuple())
+    return sharding;
+  ShardingAttr &result = collapsed[sharding];
+  if (!result)
+    result = sharding.collapse();
+  return result;
+}
+
+LogicalResult Shardings::check(DictionaryAttr attrs, Attribute shardyAttr,
+                               Operation *op, TypeRange types,
+                               ErrorFn emitError) {
+  FailureOr<ShardingAttr> sharding =
+      read(attrs, shardyAttr, op->getParentOp(), types, emitError);
+  if (failed(sharding) || !*sharding)
+    return sharding;
+  // The dialect's verifier has seen its own attribute, and a Shardy mesh need
+  // not span the partitions.
+  if (lookUp(attrs, kShardingAttrName))
+    return success();
+  return sharding->verifyFor(types, shardyAttr ? 1 : getNumPartitions(op),
+                             emitError);
+}
+
+LogicalResult Shardings::checkOp(Operation *op) {
+  auto emitOpError = [&] { return op->emitOpError(); };
+  if (failed(check(op->getRawDictionaryAttrs(), findShardyResults(op), op,
+                   op->getResultTypes(), emitOpError)))
+    return failure();
+  if (Attribute attr = findShardyArguments(op))
+    return check({}, attr, op, op->getOperandTypes(), emitOpError);
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  if (!function || function.isExternal())
+    return success();
+  for (BlockArgument argument : function.getArguments()) {
+    unsigned index = argument.getArgNumber();
+    DictionaryAttr attrs = function.getArgAttrDict(index);
+    if (failed(check(attrs, lookUp(attrs, kShardyAttrName), op,
+                     argument.getType(), [&] {
+                       return emitError(argument.getLoc())
+                              << "argument " << index << ": ";
+                     })))
+      return failure();
+  }
+  for (unsigned index : llvm::seq(function.getNumResults())) {
+    DictionaryAttr attrs = function.getResultAttrDict(index);
+    if (failed(check(attrs, lookUp(attrs, kShardyAttrName), op,
+                     function.getResultTypes()[index], [&] {
+                       return emitError(op->getLoc())
+                              << "result " << index << ": ";
+                     })))
+      return failure();
+  }
+  return success();
+}
+
+LogicalResult Shardings::load(Operation *root) {
+  WalkResult result = root->walk<WalkOrder::PreOrder>(
+      [&](Operation *op) { return WalkResult(checkOp(op)); });
+  return failure(result.wasInterrupted());
+}
+
+ShardingAttr Shardings::get(Operation *op) {
+  return readQuietly(op->getRawDictionaryAttrs(), findShardyResults(op),
+                     op->getParentOp(), op->getResultTypes());
+}
+
+ShardingAttr Shardings::getPart(ShardingAttr sharding, unsigned first,
+                                unsigned count) {
+  if (!sharding || !sharding.isTuple())
+    return sharding;
+  ArrayRef<ShardingAttr> elements = sharding.getElements();
+  if (count == 0 || first + count > elements.size())
+    return {};
+  return count == 1 ? elements[first]
+                    : collapse(ShardingAttr::getTuple(
+                          sharding.getContext(), elements.slice(first, count)));
+}
+
+ShardingAttr Shardings::getShardyElement(Attribute attr, Operation *parent,
+                                         unsigned index) {
+  FailureOr<ArrayRef<ShardingAttr>> each =
+      shardy.read(attr, parent, [&] { return emitNothing(attr.getContext()); });
+  return succeeded(each) && index < each->size() ? (*each)[index] : nullptr;
+}
+
+ShardingAttr Shardings::get(Value value) {
+  if (auto result = dyn_cast<OpResult>(value)) {
+    Operation *op = result.getOwner();
+    ShardingAttr sharding = get(op);
+    if (!sharding || !sharding.isTuple() || op->getNumResults() == 1)
+      return sharding;
+    // Results are hardly ever tuples, which spares counting for each of them.
+    unsigned first = result.getResultNumber();
+    if (sharding.getElements().size() != op->getNumResults())
+      first = getLeafTypes(TypeRange(op->getResultTypes()).take_front(first))
+                  .size();
+    return getPart(sharding, first, leaves.count(value.getType()));
+  }
+
+  auto argument = cast<BlockArgument>(value);
+  unsigned index = argument.getArgNumber();
+  Operation *op = argument.getOwner()->getParentOp();
+  if (!argument.getOwner()->isEntryBlock())
+    return {};
+  if (auto function = dyn_cast<FunctionOpInterface>(op)) {
+    DictionaryAttr attrs = function.getArgAttrDict(index);
+    return readQuietly(attrs, lookUp(attrs, kShardyAttrName), op->getParentOp(),
+                       value.getType());
+  }
+  if (Attribute attr = findShardyArguments(op))
+    return getShardyElement(attr, op, index);
+  // A loop's state is sharded like its results.
+  if (auto loop = dyn_cast<LoopLikeOpInterface>(op))
+    if (OpResult result = loop.getTiedLoopResult(argument))
+      return get(result);
+  if (semantics.getTraits(op).flow == Flow::Loop)
+    return get(op->getResult(index));
+  return {};
+}
+
+ShardingAttr Shardings::get(OpOperand &use) {
+  Operation *op = use.getOwner();
+  unsigned index = use.getOperandNumber();
+  if (Attribute attr = findShardyArguments(op))
+    return getShardyElement(attr, op->getParentOp(), index);
+  ShardingAttr sharding = get(op);
+  if (!sharding || !sharding.isTuple() || op->getNumResults() == 1)
+    return sharding;
+  if (auto loop = dyn_cast<LoopLikeOpInterface>(op))
+    if (OpResult result = loop.getTiedLoopResult(&use))
+      return get(result);
+  Flow flow = semantics.getTraits(op).flow;
+  return flow == Flow::Loop || flow == Flow::Forward ? get(op->getResult(index))
+                                                     : sharding;
+}
+
+ShardingAttr Shardings::remap(ShardingAttr sharding,
+                              ArrayRef<int64_t> sources) {
+  if (!sharding || !sharding.getLeaf().isTiled())
+    return sharding;
+  auto remapped = ShardingAttr::get(
+      sharding.getContext(), sharding.getLeaf().remapDimensions(sources));
+  if (shardy.knows(sharding))
+    shardy.learnRemapped(sharding, sources, remapped);
+  return remapped;
+}
+
+std::optional<NamedAttribute> Shardings::spell(ShardingAttr sharding,
+                                               Operation *op, TypeRange types,
+                                               bool isOp) {
+  MLIRContext *context = op->getContext();
+  if (!sharding || types.empty() || failed(sharding.verifyFor(types, 1, [&] {
+        return emitNothing(context);
+      })))
+    return std::nullopt;
+  bool hasTuples = llvm::any_of(types, llvm::IsaPred<TupleType>);
+  SmallVector<ShardingAttr> each(sharding.getElements());
+  if (!sharding.isTuple())
+    each.assign(std::max<size_t>(getLeafTypes(types).size(), 1), sharding);
+  if (!hasTuples &&
+      llvm::all_of(each, [&](ShardingAttr leaf) { return shardy.knows(leaf); }))
+    if (Attribute attr = shardy.write(each, types, isOp))
+      return NamedAttribute(kShardyAttrName, attr);
+
+  if (hasTuples || types.size() > 1)
+    sharding = ShardingAttr::getTuple(context, each);
+  if (StringAttr text = strings.lookup(sharding))
+    return NamedAttribute(kMhloShardingAttrName, text);
+  if (strings.empty() && &semantics.getBuilder(op) == &getHloBuilder())
+    return NamedAttribute(kShardingAttrName, sharding);
+  return NamedAttribute(kMhloShardingAttrName,
+                        StringAttr::get(context, sharding.str()));
+}
+
+void Shardings::set(Operation *op, ShardingAttr sharding) {
+  if (auto attr = spell(sharding, op, op->getResultTypes(), /*isOp=*/true))
+    op->setDiscardableAttr(attr->getName(), attr->getValue());
+}
+
+void Shardings::set(BlockArgument argument, ShardingAttr sharding) {
+  auto function =
+      dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
+  if (!function || !argument.getOwner()->isEntryBlock())
+    return;
+  if (auto attr = spell(sharding, function, argument.getType(), /*isOp=*/false))
+    function.setArgAttr(argument.getArgNumber(), attr->getName(),
+                        attr->getValue());
+}

@@ -1,0 +1,71 @@
+//===- Shardings.h - The sharding of any op or value ------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_SEMANTICS_SHARDINGS_H
+#define MHLO_EXT_LIB_SEMANTICS_SHARDINGS_H
+
+#include "lib/IR/Leaves.h"
+#include "lib/Semantics/Semantics.h"
+#include "lib/Semantics/Shardy.h"
+
+namespace mlir::mhlo_ext {
+
+/// Reads `mhlo_ext.sharding`, `mhlo.sharding` and Shardy's attributes alike,
+/// and writes each sharding in the form in which it first met it. What it
+/// returns is collapsed, and null for no sharding.
+class Shardings {
+public:
+  explicit Shardings(Semantics &semantics)
+      : semantics(semantics), shardy(semantics.getSymbols()) {}
+
+  /// Checks every sharding under `root`. Call it first: to the rest, a bad
+  /// sharding is none.
+  LogicalResult load(Operation *root);
+
+  ShardingAttr get(Operation *op);
+  ShardingAttr get(Value value);
+  /// How the user wants the operand.
+  ShardingAttr get(OpOperand &use);
+  /// ShardingAttr::collapse(), computed once for each tuple; null stays null.
+  ShardingAttr collapse(ShardingAttr sharding);
+  /// The part of `sharding` for `count` leaves from `first` on.
+  ShardingAttr getPart(ShardingAttr sharding, unsigned first, unsigned count);
+
+  /// Does nothing if `sharding` is null or does not fit the op's results.
+  void set(Operation *op, ShardingAttr sharding);
+  void set(BlockArgument argument, ShardingAttr sharding);
+
+  /// The sharding that leaves the data in place for an array whose dimension i
+  /// was `sources[i]`, or is new where that is -1.
+  ShardingAttr remap(ShardingAttr sharding, ArrayRef<int64_t> sources);
+
+  LeafCounter &getLeafCounter() { return leaves; }
+
+private:
+  using ErrorFn = function_ref<InFlightDiagnostic()>;
+
+  /// `attrs` are of an op, argument or result whose values `parent` holds.
+  FailureOr<ShardingAttr> read(DictionaryAttr attrs, Attribute shardyAttr,
+                               Operation *parent, TypeRange types,
+                               ErrorFn emitError);
+  ShardingAttr readQuietly(DictionaryAttr attrs, Attribute shardyAttr,
+                           Operation *parent, TypeRange types);
+  ShardingAttr getShardyElement(Attribute attr, Operation *parent,
+                                unsigned index);
+  LogicalResult check(DictionaryAttr attrs, Attribute shardyAttr, Operation *op,
+                      TypeRange types, ErrorFn emitError);
+  LogicalResult checkOp(Operation *op);
+  std::optional<NamedAttribute> spell(ShardingAttr sharding, Operation *op,
+                                      TypeRange types, bool isOp);
+
+  Semantics &semantics;
+  Shardy shardy;
+  LeafCounter leaves;
+  DenseMap<StringAttr, ShardingAttr> parsedStrings;
+  DenseMap<ShardingAttr, StringAttr> strings;
+  DenseMap<ShardingAttr, ShardingAttr> collapsed;
+  DenseMap<const ShardingAttr *, ShardingAttr> shardyTuples;
+};
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_SEMANTICS_SHARDINGS_H

@@ -1,0 +1,10 @@
+load("//bazel:defs.bzl", "project_library")
+
+project_library(
+    name = "Solvers",
+    visibility = [
+        "//lib/Transforms:__pkg__",
+        "//test/unit:__pkg__",
+    ],
+    deps = ["@mlir//:llvm"],
+)

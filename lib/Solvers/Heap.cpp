@@ -1,0 +1,114 @@
+//===- Heap.cpp - The peak of memory under an order -----------------------===//
+
+#include "lib/Solvers/Heap.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVector.h"
+
+using namespace mlir::mhlo_ext;
+using llvm::ArrayRef;
+
+namespace {
+/// The first and last tick at which a value is live.
+struct Range {
+  unsigned first, last;
+};
+} // namespace
+
+/// The tick of each moment. A frame's end is the tick of whatever comes next.
+static std::vector<unsigned> runClock(const HeapProblem &problem,
+                                      ArrayRef<Order> orders) {
+  struct Position {
+    HeapProblem::Frame frame;
+    unsigned step = 0, numFramesRun = 0;
+  };
+  std::vector<unsigned> ticks(problem.numMoments);
+  std::vector<Position> stack;
+  unsigned now = 0;
+  auto enter = [&](unsigned frame) {
+    stack.push_back({problem.frames[frame]});
+    ticks[problem.frames[frame].getStart()] = now++;
+  };
+  enter(0);
+  while (!stack.empty()) {
+    Position &top = stack.back();
+    const Order &order = orders[top.frame.body];
+    if (top.step == order.size()) {
+      ticks[top.frame.getEnd()] = now;
+      stack.pop_back();
+      continue;
+    }
+    unsigned moment = top.frame.getMoment(order[top.step]);
+    ArrayRef<unsigned> frames = problem.framesRun[moment];
+    if (top.numFramesRun < frames.size()) {
+      enter(frames[top.numFramesRun++]);
+      continue;
+    }
+    ticks[moment] = now++;
+    top = {top.frame, top.step + 1};
+  }
+  return ticks;
+}
+
+static std::vector<Range> findRanges(const HeapProblem &problem,
+                                     ArrayRef<unsigned> ticks) {
+  std::vector<Range> ranges;
+  for (HeapProblem::Value value : problem.values)
+    ranges.push_back({ticks[value.born], ticks[value.born]});
+  std::vector<unsigned> lastDeep(ranges.size());
+  for (HeapProblem::Touch touch : problem.touches) {
+    unsigned &last =
+        touch.isDeep ? lastDeep[touch.value] : ranges[touch.value].last;
+    last = std::max(last, ticks[touch.moment]);
+  }
+  for (unsigned value : llvm::reverse(llvm::seq<unsigned>(ranges.size()))) {
+    ranges[value].last = std::max(ranges[value].last, lastDeep[value]);
+    for (unsigned element : problem.elements[value])
+      lastDeep[element] = std::max(lastDeep[element], lastDeep[value]);
+  }
+  return ranges;
+}
+
+/// Each value of a buffer takes over from the one before. They overlap for one
+/// tick, so an update in place gets no discount at its own.
+static void chainBuffers(const Lists &buffers, std::vector<Range> &ranges) {
+  for (unsigned buffer : llvm::seq(buffers.size())) {
+    llvm::SmallVector<unsigned> values(buffers[buffer]);
+    llvm::sort(values, [&](unsigned a, unsigned b) {
+      return std::tie(ranges[a].first, ranges[a].last, a) <
+             std::tie(ranges[b].first, ranges[b].last, b);
+    });
+    for (auto [earlier, later] : llvm::zip(values, llvm::drop_begin(values))) {
+      ranges[later].last = std::max(ranges[later].last, ranges[earlier].last);
+      ranges[earlier].last =
+          std::min(ranges[earlier].last, ranges[later].first);
+    }
+  }
+}
+
+int64_t mlir::mhlo_ext::simulatePeak(const HeapProblem &problem,
+                                     ArrayRef<Order> orders) {
+  std::vector<unsigned> ticks = runClock(problem, orders);
+  std::vector<Range> ranges = findRanges(problem, ticks);
+  chainBuffers(problem.buffers, ranges);
+
+  llvm::BitVector reuses(ranges.size()), isReused(ranges.size());
+  for (auto [value, operand] : problem.reuses) {
+    if (reuses[value] || isReused[operand] ||
+        ranges[operand].last != ranges[value].first)
+      continue;
+    reuses.set(value);
+    isReused.set(operand);
+  }
+
+  std::vector<int64_t> changes(ticks[problem.frames.front().getEnd()] + 2);
+  for (auto [value, range] : llvm::enumerate(ranges)) {
+    changes[range.first] += problem.values[value].bytes;
+    changes[range.last + !isReused[value]] -= problem.values[value].bytes;
+  }
+  int64_t live = 0, peak = 0;
+  for (int64_t change : changes)
+    peak = std::max(peak, live += change);
+  return peak;
+}

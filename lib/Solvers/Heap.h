@@ -1,0 +1,65 @@
+//===- Heap.h - The peak of memory under an order ---------------*- C++ -*-===//
+//
+// Counts as XLA's heap simulator does, without alignment or fragmentation.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MHLO_EXT_LIB_SOLVERS_HEAP_H
+#define MHLO_EXT_LIB_SOLVERS_HEAP_H
+
+#include "lib/Solvers/Orders.h"
+
+namespace mlir::mhlo_ext {
+
+/// What a program does to memory, whatever the order of its ops.
+///
+/// Time is told in moments. Each frame has one for its start, one for its end,
+/// and one for each op, which comes after the frames that the op runs.
+struct HeapProblem {
+  /// One run of a body.
+  struct Frame {
+    unsigned body;
+    unsigned firstMoment;
+
+    unsigned getStart() const { return firstMoment; }
+    unsigned getEnd() const { return firstMoment + 1; }
+    unsigned getMoment(unsigned op) const { return firstMoment + 2 + op; }
+  };
+
+  /// An array, or a tuple's table.
+  struct Value {
+    /// 0 for a constant, which takes no heap.
+    int64_t bytes;
+    unsigned born;
+  };
+
+  /// Keeps a value alive until a moment.
+  struct Touch {
+    unsigned value, moment;
+    /// Also everything within a tuple.
+    bool isDeep;
+  };
+
+  /// The first is the entry's.
+  std::vector<Frame> frames;
+  unsigned numMoments = 0;
+  /// By moment: the frames that its op runs.
+  Lists framesRun;
+
+  std::vector<Value> values;
+  /// For a tuple's table, the values of its elements, which are older.
+  Lists elements;
+  std::vector<Touch> touches;
+  /// The sets of several values that must share one address.
+  Lists buffers;
+  /// A value, and an operand whose memory it takes if that dies as it is born.
+  /// The first that can be used is.
+  std::vector<std::pair<unsigned, unsigned>> reuses;
+};
+
+/// `orders` has the order of each body's ops.
+int64_t simulatePeak(const HeapProblem &problem, llvm::ArrayRef<Order> orders);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_SOLVERS_HEAP_H

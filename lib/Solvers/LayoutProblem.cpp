@@ -1,0 +1,52 @@
+//===- LayoutProblem.cpp - What layout assignment must decide -------------===//
+
+#include "lib/Solvers/LayoutProblem.h"
+
+using namespace mlir::mhlo_ext;
+
+static std::optional<unsigned> intern(OrderTable &orders,
+                                      const std::optional<Dimensions> &order) {
+  if (!order)
+    return std::nullopt;
+  return orders.intern(*order);
+}
+
+std::optional<unsigned> LayoutProblem::deriveUse(const Relation &relation,
+                                                 unsigned result) {
+  switch (relation.kind) {
+  case Relation::Same:
+    return result;
+  case Relation::Broadcast:
+    return orders.intern(restrictOrder(relation.dimensionMap, orders[result]));
+  case Relation::Transpose:
+    return orders.intern(
+        getTransposeOperandOrder(relation.dimensionMap, orders[result]));
+  case Relation::Reshape:
+    return intern(orders, alignReshape(relation.resultShape, orders[result],
+                                       relation.operandShape));
+  }
+  llvm_unreachable("unknown kind of relation");
+}
+
+std::optional<unsigned> LayoutProblem::deriveResult(const Relation &relation,
+                                                    unsigned use) {
+  switch (relation.kind) {
+  case Relation::Same:
+    return use;
+  case Relation::Broadcast:
+    return std::nullopt;
+  case Relation::Transpose:
+    return orders.intern(restrictOrder(relation.dimensionMap, orders[use]));
+  case Relation::Reshape:
+    return intern(orders, alignReshape(relation.operandShape, orders[use],
+                                       relation.resultShape));
+  }
+  llvm_unreachable("unknown kind of relation");
+}
+
+bool LayoutProblem::isFree(const Relation &relation, unsigned use,
+                           unsigned result) {
+  std::optional<unsigned> wanted = deriveUse(relation, result);
+  return wanted && isSamePhysicalOrder(relation.operandShape, orders[*wanted],
+                                       orders[use]);
+}

@@ -1,0 +1,134 @@
+//===- Orders.cpp - Depth-first and breadth-first orders ------------------===//
+
+#include "lib/Solvers/Orders.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace mlir::mhlo_ext;
+using llvm::ArrayRef;
+using llvm::SmallVectorImpl;
+
+/// Walks from each of `starts` through the nodes that `getInputs` lists, in
+/// that order, and emits each node on the way out.
+static Order walkDepthFirst(
+    unsigned numNodes, ArrayRef<unsigned> starts,
+    llvm::function_ref<void(unsigned, SmallVectorImpl<unsigned> &)> getInputs) {
+  Order order;
+  llvm::BitVector opened(numNodes), emitted(numNodes);
+  std::vector<unsigned> stack(starts.rbegin(), starts.rend());
+  llvm::SmallVector<unsigned> inputs;
+  while (!stack.empty()) {
+    unsigned node = stack.back();
+    if (!opened[node]) {
+      opened.set(node);
+      inputs.clear();
+      getInputs(node, inputs);
+      stack.insert(stack.end(), inputs.rbegin(), inputs.rend());
+      continue;
+    }
+    stack.pop_back();
+    if (!emitted[node])
+      order.push_back(node);
+    emitted.set(node);
+  }
+  return order;
+}
+
+static std::vector<unsigned> countUses(const Lists &inputs) {
+  std::vector<unsigned> counts(inputs.size());
+  for (unsigned node : llvm::seq(inputs.size()))
+    for (unsigned input : inputs[node])
+      ++counts[input];
+  return counts;
+}
+
+Order mlir::mhlo_ext::orderPostOrder(const OrderGraph &graph) {
+  Order starts;
+  std::vector<unsigned> numUsers = countUses(graph.operands);
+  for (auto [node, count] : llvm::enumerate(numUsers))
+    if (count == 0)
+      starts.push_back(node);
+  return walkDepthFirst(graph.nodes.size(), starts,
+                        [&](unsigned node, SmallVectorImpl<unsigned> &inputs) {
+                          llvm::append_range(inputs,
+                                             llvm::reverse(graph.after[node]));
+                          llvm::append_range(inputs, graph.operands[node]);
+                        });
+}
+
+Order mlir::mhlo_ext::orderDfs(const OrderGraph &graph) {
+  unsigned numNodes = graph.nodes.size();
+  std::vector<unsigned> numUsers = countUses(graph.operands);
+  std::vector<unsigned> numSuccessors = countUses(graph.after);
+
+  // The sums count an ancestor once for each path to it, which doubles them at
+  // every diamond; so each is capped by what the whole graph so far could give.
+  std::vector<uint64_t> fanout(numNodes), weight(numNodes);
+  uint64_t bytesSoFar = 0;
+  for (unsigned node : orderPostOrder(graph)) {
+    if (graph.nodes[node].isWeightless)
+      continue;
+    fanout[node] = std::max(numUsers[node], 1U) - 1;
+    weight[node] = graph.nodes[node].bytes;
+    bytesSoFar = llvm::SaturatingAdd(bytesSoFar, weight[node]);
+    for (unsigned operand : graph.operands[node]) {
+      fanout[node] += fanout[operand];
+      weight[node] = llvm::SaturatingAdd(weight[node], weight[operand]);
+    }
+    fanout[node] = std::min<uint64_t>(fanout[node], numNodes);
+    weight[node] = std::min(weight[node], bytesSoFar);
+  }
+
+  Order starts;
+  for (unsigned node : llvm::seq(numNodes))
+    if (numUsers[node] == 0 && numSuccessors[node] == 0 && node != graph.root)
+      starts.push_back(node);
+  starts.push_back(graph.root);
+  auto goesFirst = [&](unsigned a, unsigned b) {
+    return std::tie(fanout[b], weight[b], graph.nodes[a].name, a) <
+           std::tie(fanout[a], weight[a], graph.nodes[b].name, b);
+  };
+  return walkDepthFirst(numNodes, starts,
+                        [&](unsigned node, SmallVectorImpl<unsigned> &inputs) {
+                          llvm::append_range(inputs, graph.operands[node]);
+                          llvm::append_range(inputs, graph.after[node]);
+                          llvm::sort(inputs, goesFirst);
+                        });
+}
+
+Order mlir::mhlo_ext::orderBfs(const OrderGraph &graph) {
+  Readiness readiness(graph);
+  Order order = readiness.getSources();
+  for (size_t next = 0; next < order.size(); ++next)
+    readiness.run(order[next], [&](unsigned node) { order.push_back(node); });
+  return order;
+}
+
+Readiness::Readiness(const OrderGraph &graph)
+    : graph(graph), users(graph.operands.invert(graph.nodes.size())),
+      successors(graph.after.invert(graph.nodes.size())) {
+  for (unsigned node : llvm::seq<unsigned>(graph.nodes.size()))
+    waitingFor.push_back(graph.operands[node].size() +
+                         graph.after[node].size());
+}
+
+Order Readiness::getSources() const {
+  // Each source, with the op that it stands at or just before.
+  std::vector<std::pair<unsigned, unsigned>> placed;
+  unsigned nextOp = kNone;
+  Order postOrder = orderPostOrder(graph);
+  for (unsigned node : llvm::reverse(postOrder)) {
+    if (node >= graph.numParameters)
+      nextOp = node;
+    if (graph.operands[node].empty() && graph.after[node].empty())
+      placed.emplace_back(nextOp, node);
+  }
+  std::reverse(placed.begin(), placed.end());
+  llvm::stable_sort(placed, llvm::less_first());
+  auto sources = llvm::make_second_range(placed);
+  return Order(sources.begin(), sources.end());
+}

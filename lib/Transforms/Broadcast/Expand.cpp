@@ -1,0 +1,49 @@
+//===- Expand.cpp - The pass that expands broadcasts ----------------------===//
+
+#include "lib/Semantics/Effects.h"
+#include "lib/Transforms/Broadcast/Expander.h"
+#include "mhlo_ext/Transforms/Passes.h"
+#include "mlir/IR/Iterators.h"
+
+namespace mlir::mhlo_ext {
+#define GEN_PASS_DEF_XLAEXPANDIMPLICITBROADCASTSPASS
+#include "mhlo_ext/Passes.h.inc"
+} // namespace mlir::mhlo_ext
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+static void eraseDeadOps(Operation *root, Semantics &semantics) {
+  Effects effects(root, semantics);
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op != root && effects.isDead(op))
+      op->erase();
+  });
+}
+
+namespace {
+struct ExpandPass final
+    : mhlo_ext::impl::XlaExpandImplicitBroadcastsPassBase<ExpandPass> {
+  void runOnOperation() override {
+    Operation *root = getOperation();
+    Semantics semantics;
+    Shardings shardings(semantics);
+    if (failed(shardings.load(root)))
+      return signalPassFailure();
+
+    BroadcastExpander expander(semantics, shardings);
+    unsigned count = 0;
+    WalkResult result = root->walk([&](Operation *op) {
+      FailureOr<bool> changed = expander.expand(op);
+      count += changed.value_or(false);
+      return WalkResult(LogicalResult(changed));
+    });
+    numExpanded += count;
+    if (result.wasInterrupted())
+      return signalPassFailure();
+    if (count == 0)
+      return markAllAnalysesPreserved();
+    eraseDeadOps(root, semantics);
+  }
+};
+} // namespace

@@ -1,0 +1,41 @@
+//===- Expander.h - Makes one op's broadcasts explicit ----------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_BROADCAST_EXPANDER_H
+#define MHLO_EXT_LIB_TRANSFORMS_BROADCAST_EXPANDER_H
+
+#include "lib/Semantics/Shardings.h"
+
+namespace mlir::mhlo_ext {
+
+/// Expand the ops of a block in order: later ones share what earlier ones got.
+class BroadcastExpander {
+public:
+  BroadcastExpander(Semantics &semantics, Shardings &shardings)
+      : semantics(semantics), shardings(shardings) {}
+
+  /// Whether it changed the op, which it may have replaced by another.
+  FailureOr<bool> expand(Operation *op);
+
+private:
+  /// For each dimension of an operand, the result's that it lines up with.
+  using Alignment = SmallVector<int64_t>;
+
+  FailureOr<SmallVector<Alignment>> align(Operation *op, ValueRange operands);
+  Value expandStatic(Operation *op, Value operand, ArrayRef<int64_t> alignment);
+  FailureOr<SmallVector<Value>> expandDynamic(Operation *op,
+                                              ValueRange operands,
+                                              ArrayRef<Alignment> alignments);
+  void inheritSharding(Operation *op, Value operand, ArrayRef<int64_t> kept,
+                       ArrayRef<int64_t> targets);
+  Value getOrCreate(Operation *user, Value operand, Type type,
+                    ArrayRef<int64_t> dimensions,
+                    function_ref<Operation *(OpBuilder &)> create);
+
+  Semantics &semantics;
+  Shardings &shardings;
+  DenseMap<std::tuple<Value, Type, Attribute, Block *>, Value> made;
+};
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_BROADCAST_EXPANDER_H

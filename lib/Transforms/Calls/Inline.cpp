@@ -1,0 +1,123 @@
+//===- Inline.cpp - The xla-inline pass -----------------------------------===//
+
+#include "lib/IR/Functions.h"
+#include "lib/IR/OpSupport.h"
+#include "lib/Semantics/Program.h"
+#include "lib/Transforms/Calls/Tuples.h"
+#include "lib/Transforms/Calls/Unshare.h"
+#include "mhlo_ext/Transforms/Passes.h"
+#include "mlir/IR/IRMapping.h"
+
+namespace mlir::mhlo_ext {
+#define GEN_PASS_DEF_XLAINLINEPASS
+#include "mhlo_ext/Passes.h.inc"
+} // namespace mlir::mhlo_ext
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+/// Locations print recursively, so deeper calls are left out of them.
+constexpr unsigned kMaxCallSitesInLocation = 64;
+
+static bool saysNothingOfValues(ArrayAttr dictionaries) {
+  return !dictionaries ||
+         llvm::all_of(dictionaries.getAsRange<DictionaryAttr>(),
+                      [](DictionaryAttr attrs) {
+                        return llvm::all_of(attrs, [](NamedAttribute attr) {
+                          return attr.getName() == kLayoutAttrName ||
+                                 attr.getName().getValue().starts_with("jax.");
+                        });
+                      });
+}
+
+/// The function that `op` calls, if inlining it would lose nothing.
+static func::FuncOp getInlinable(Operation *op, Semantics &semantics) {
+  if (semantics.getTraits(op).flow != Flow::Call || !isPlain(op) ||
+      op->hasAttr("no_inline"))
+    return {};
+  auto callee = dyn_cast<func::FuncOp>(
+      semantics.getCallees(op).front().block->getParentOp());
+  bool losesNothing = callee && !callee.getNoInline() &&
+                      callee->getRawDictionaryAttrs().empty() &&
+                      isa<func::ReturnOp>(callee.front().back()) &&
+                      saysNothingOfValues(callee.getArgAttrsAttr()) &&
+                      saysNothingOfValues(callee.getResAttrsAttr());
+  return losesNothing ? callee : nullptr;
+}
+
+/// Clones from the top down, so each op of the result is made once, however
+/// deep its call was. Returns how many calls it inlined.
+static unsigned inlineInto(func::FuncOp function, Semantics &semantics) {
+  SmallVector<std::pair<Operation *, unsigned>> calls;
+  function.getBody().walk([&](Operation *op) { calls.emplace_back(op, 0); });
+  unsigned numInlined = 0;
+  while (!calls.empty()) {
+    auto [call, depth] = calls.pop_back_val();
+    func::FuncOp callee = getInlinable(call, semantics);
+    if (!callee)
+      continue;
+    IRMapping mapping;
+    mapping.map(callee.getArguments(), getDataOperands(call));
+    OpBuilder builder(call);
+    for (Operation &op : callee.front().without_terminator()) {
+      builder.clone(op, mapping)
+          ->walk([&, call = call, depth = depth](Operation *clone) {
+            if (depth < kMaxCallSitesInLocation)
+              clone->setLoc(CallSiteLoc::get(clone->getLoc(), call->getLoc()));
+            calls.emplace_back(clone, depth + 1);
+          });
+    }
+    call->replaceAllUsesWith(llvm::map_to_vector(
+        callee.front().back().getOperands(),
+        [&](Value result) { return mapping.lookup(result); }));
+    call->erase();
+    ++numInlined;
+  }
+  return numInlined;
+}
+
+namespace {
+struct InlinePass final : mhlo_ext::impl::XlaInlinePassBase<InlinePass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    Semantics semantics;
+    FailureOr<Program> program = Program::analyze(module, semantics);
+    if (failed(program) || failed(program->checkExpandedSize(semantics)))
+      return signalPassFailure();
+
+    SymbolTable &symbols = semantics.getSymbols().getSymbolTable(module);
+    auto forEachNamed = [&](Operation *root,
+                            function_ref<void(Operation *)> visit) {
+      root->walk([&](Operation *op) {
+        forEachSymbol(op, [&](FlatSymbolRefAttr symbol) {
+          if (Operation *found = symbols.lookup(symbol.getAttr()))
+            visit(found);
+        });
+      });
+    };
+    DenseSet<Operation *> named;
+    forEachNamed(module, [&](Operation *op) { named.insert(op); });
+
+    // A function stays if nothing named it, or if something that stays still
+    // does.
+    SetVector<Operation *> staying;
+    for (Operation &op : *module.getBody())
+      if (auto function = dyn_cast<func::FuncOp>(op);
+          !function || function.isPublic() || !named.contains(&op))
+        staying.insert(&op);
+    for (size_t next = 0; next < staying.size(); ++next) {
+      if (auto function = dyn_cast<func::FuncOp>(staying[next])) {
+        numInlined += inlineInto(function, semantics);
+        simplifyTuples(function, semantics);
+      }
+      forEachNamed(staying[next], [&](Operation *op) { staying.insert(op); });
+    }
+    for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+      if (!staying.contains(&op))
+        symbols.erase(&op);
+
+    if (failed(unshareBodies(module, semantics, /*ofCalls=*/true)))
+      signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,73 @@
+//===- Tuples.cpp - Cancels tuples against their readers ------------------===//
+
+#include "lib/Transforms/Calls/Tuples.h"
+
+#include "lib/IR/OpSupport.h"
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+static bool addsNothing(Operation *op) {
+  return getDataOperands(op).size() == op->getNumOperands() &&
+         llvm::all_of(op->getRawDictionaryAttrs(), [](NamedAttribute attr) {
+           return attr.getName() == kLayoutAttrName;
+         });
+}
+
+bool mhlo_ext::isPlain(Operation *op) {
+  return addsNothing(op) && llvm::all_of(op->getUses(), [](OpOperand &use) {
+           return use.getOperandNumber() <
+                  getDataOperands(use.getOwner()).size();
+         });
+}
+
+static Operation *getProducer(Value value, Flow flow, Semantics &semantics) {
+  Operation *op = value.getDefiningOp();
+  return op && semantics.getTraits(op).flow == flow && addsNothing(op)
+             ? op
+             : nullptr;
+}
+
+/// The value that `op` equals, if it is a tuple or an element that cancels.
+static Value findEqual(Operation *op, Semantics &semantics) {
+  Flow flow = semantics.getTraits(op).flow;
+  if (flow == Flow::TupleElement) {
+    Operation *tuple = getProducer(op->getOperand(0), Flow::Tuple, semantics);
+    return tuple ? tuple->getOperand(semantics.getDialect(op).getTupleIndex(op))
+                 : nullptr;
+  }
+  if (flow != Flow::Tuple)
+    return {};
+  Value whole;
+  for (auto [index, operand] : llvm::enumerate(op->getOperands())) {
+    Operation *element = getProducer(operand, Flow::TupleElement, semantics);
+    if (!element ||
+        semantics.getDialect(element).getTupleIndex(element) != index ||
+        (whole && whole != element->getOperand(0)))
+      return {};
+    whole = element->getOperand(0);
+  }
+  return whole;
+}
+
+void mhlo_ext::simplifyTuples(Operation *root, Semantics &semantics) {
+  DenseSet<Operation *> bypassed;
+  root->walk([&](Operation *op) {
+    Value equal = findEqual(op, semantics);
+    if (!equal || equal.getType() != op->getResult(0).getType() || !isPlain(op))
+      return;
+    op->getResult(0).replaceAllUsesWith(equal);
+    bypassed.insert(op);
+  });
+  // What only they needed goes with them, as far as it is tuples too.
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (!bypassed.contains(op) || !op->use_empty())
+      return;
+    for (Value operand : op->getOperands())
+      for (Flow flow : {Flow::Tuple, Flow::TupleElement})
+        if (Operation *producer = getProducer(operand, flow, semantics))
+          bypassed.insert(producer);
+    op->erase();
+  });
+}

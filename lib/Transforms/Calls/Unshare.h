@@ -1,0 +1,18 @@
+//===- Unshare.h - Gives each caller its own callee -------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_CALLS_UNSHARE_H
+#define MHLO_EXT_LIB_TRANSFORMS_CALLS_UNSHARE_H
+
+#include "lib/Semantics/Semantics.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::mhlo_ext {
+
+/// Clones each function that is a loop's or a branch's body in several places,
+/// and with `ofCalls` each that is called from several.
+LogicalResult unshareBodies(ModuleOp module, Semantics &semantics,
+                            bool ofCalls);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_CALLS_UNSHARE_H

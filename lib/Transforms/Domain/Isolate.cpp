@@ -1,0 +1,155 @@
+//===- Isolate.cpp - The xla-domain-isolate pass --------------------------===//
+
+#include "lib/IR/OpSupport.h"
+#include "lib/Transforms/Domain/Sides.h"
+#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "mhlo_ext/Transforms/Passes.h"
+
+namespace mlir::mhlo_ext {
+#define GEN_PASS_DEF_XLADOMAINISOLATEPASS
+#include "mhlo_ext/Passes.h.inc"
+} // namespace mlir::mhlo_ext
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+namespace {
+class Isolator {
+public:
+  Isolator(Sides &sides, Semantics &semantics)
+      : sides(sides), semantics(semantics) {}
+
+  /// Returns how many domains it made.
+  unsigned run(Operation *root);
+
+private:
+  /// What lies behind the domains that a value came through.
+  struct Origin {
+    Value source;
+    /// The last of them that is of this kind.
+    DomainOp fence;
+    /// The value, or the first behind it that no domain of this kind gave.
+    Value unfenced;
+  };
+
+  Origin trace(Value value);
+  void isolate(OpOperand &use);
+  DomainOp getDomain(Value operand, Attribute operandSide, Attribute userSide);
+  void placeAfterDefinition(DomainOp domain);
+
+  Sides &sides;
+  Semantics &semantics;
+  DenseMap<Operation *, Origin> origins;
+  DenseMap<std::tuple<Value, Attribute, Attribute>, DomainOp> domains;
+  /// The last domain put behind an op, or at the start of a block.
+  DenseMap<void *, Operation *> lastPlaced;
+  DenseSet<Operation *> placed;
+  unsigned numMade = 0;
+};
+} // namespace
+
+Isolator::Origin Isolator::trace(Value value) {
+  SmallVector<DomainOp> path;
+  Origin origin{value, nullptr, value};
+  while (auto domain = origin.source.getDefiningOp<DomainOp>()) {
+    if (auto known = origins.find(domain); known != origins.end()) {
+      origin = known->second;
+      break;
+    }
+    // Entered now, so that a cycle in a graph region ends the walk.
+    origins[domain] = origin;
+    path.push_back(domain);
+    origin.source = origin.unfenced = domain.getOperand();
+  }
+  for (DomainOp domain : llvm::reverse(path)) {
+    if (sides.asDomain(domain))
+      origin.fence = domain;
+    else
+      origin.unfenced = domain;
+    origins[domain] = origin;
+  }
+  return origin;
+}
+
+/// There it comes before every use, in whichever region.
+void Isolator::placeAfterDefinition(DomainOp domain) {
+  if (!placed.insert(domain).second || !domain.getAfter().empty())
+    return;
+  Value operand = domain.getOperand();
+  Operation *producer = operand.getDefiningOp();
+  Block *block = operand.getParentBlock();
+  Operation *&last =
+      lastPlaced[producer ? static_cast<void *>(producer) : block];
+  if (last || producer)
+    domain->moveAfter(last ? last : producer);
+  else if (domain != &block->front())
+    domain->moveBefore(&block->front());
+  last = domain;
+}
+
+DomainOp Isolator::getDomain(Value operand, Attribute operandSide,
+                             Attribute userSide) {
+  DomainOp &domain = domains[{operand, operandSide, userSide}];
+  if (!domain) {
+    auto builder = OpBuilder::atBlockEnd(operand.getParentBlock());
+    domain = DomainOp::create(builder, operand.getLoc(), operand,
+                              sides.getKind(), operandSide, userSide);
+    setLayouts(domain, getLayouts(operand, semantics));
+    ++numMade;
+  }
+  placeAfterDefinition(domain);
+  return domain;
+}
+
+void Isolator::isolate(OpOperand &use) {
+  Origin origin = trace(use.get());
+  Attribute sourceSide = sides.get(origin.source), userSide = sides.get(use);
+  if (sourceSide == userSide)
+    return;
+  if (origin.fence) {
+    Attribute arrived = sides.getRecorded(origin.fence.getUserSideAttr());
+    if (arrived == userSide)
+      return;
+    // Behind a domain of another kind, the fence cannot be left aside.
+    if (DomainOp hidden = trace(origin.unfenced).fence)
+      sourceSide = sides.getRecorded(hidden.getUserSideAttr());
+  }
+  use.set(getDomain(origin.unfenced, sourceSide, userSide));
+}
+
+unsigned Isolator::run(Operation *root) {
+  SmallVector<Operation *> users;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (DomainOp domain = sides.asDomain(op);
+        domain && domain.getAfter().empty())
+      domains.try_emplace({domain.getOperand(),
+                           sides.getRecorded(domain.getOperandSideAttr()),
+                           sides.getRecorded(domain.getUserSideAttr())},
+                          domain);
+    if (op != root && !isa<DomainOp>(op) &&
+        !op->hasTrait<OpTrait::IsTerminator>())
+      users.push_back(op);
+  });
+  for (Operation *op : users)
+    for (OpOperand &use :
+         op->getOpOperands().take_front(getDataOperands(op).size()))
+      isolate(use);
+  return numMade;
+}
+
+namespace {
+struct IsolatePass final
+    : mhlo_ext::impl::XlaDomainIsolatePassBase<IsolatePass> {
+  using XlaDomainIsolatePassBase::XlaDomainIsolatePassBase;
+
+  void runOnOperation() override {
+    Operation *root = getOperation();
+    Semantics semantics;
+    std::unique_ptr<Sides> sides =
+        Sides::create(root, parseDomainKind(kind, root), semantics);
+    if (!sides)
+      return signalPassFailure();
+    numDomains += Isolator(*sides, semantics).run(root);
+  }
+};
+} // namespace

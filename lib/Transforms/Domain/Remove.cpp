@@ -1,0 +1,85 @@
+//===- Remove.cpp - The xla-domain-remove pass ----------------------------===//
+
+#include "lib/Transforms/Domain/Sides.h"
+#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "mhlo_ext/Transforms/Passes.h"
+
+namespace mlir::mhlo_ext {
+#define GEN_PASS_DEF_XLADOMAINREMOVEPASS
+#include "mhlo_ext/Passes.h.inc"
+} // namespace mlir::mhlo_ext
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+/// What a region without domains has in common; null if its members differ,
+/// as they do in a program that was never isolated.
+static Attribute findCommonSide(const DomainRegion &region, Sides &sides) {
+  llvm::SmallSetVector<Attribute, 2> found;
+  for (Operation *op : region.ops)
+    found.insert(sides.get(op));
+  for (BlockArgument argument : region.arguments)
+    found.insert(sides.get(argument));
+  found.remove(nullptr);
+  return found.size() == 1 ? found.front() : nullptr;
+}
+
+/// A domain that feeds only domains and terminators has no op to leave its side
+/// with. As in XLA, the element of a new tuple takes it.
+static void keepSideOfEmptyRegion(DomainOp domain, Sides &sides,
+                                  Semantics &semantics) {
+  Attribute side = sides.getRecorded(domain.getUserSideAttr());
+  if (!side || domain->use_empty() ||
+      !llvm::all_of(domain->getUsers(), [&](Operation *user) {
+        return sides.asDomain(user) || user->hasTrait<OpTrait::IsTerminator>();
+      }))
+    return;
+  OpBuilder builder(domain.getContext());
+  builder.setInsertionPointAfter(domain);
+  const DialectBuilder &dialect = semantics.getBuilder(domain);
+  Operation *tuple =
+      dialect.createTuple(builder, domain.getLoc(), domain.getResult());
+  Operation *element =
+      dialect.createTupleElement(builder, tuple->getResult(0), 0);
+  domain.getResult().replaceAllUsesExcept(element->getResult(0), tuple);
+  Attribute layouts = getLayouts(domain, semantics);
+  setLayouts(tuple, layouts);
+  setLayouts(element, layouts);
+  sides.set(element, side);
+}
+
+namespace {
+struct RemovePass final : mhlo_ext::impl::XlaDomainRemovePassBase<RemovePass> {
+  using XlaDomainRemovePassBase::XlaDomainRemovePassBase;
+
+  void runOnOperation() override {
+    Operation *root = getOperation();
+    Semantics semantics;
+    std::unique_ptr<Sides> sides =
+        Sides::create(root, parseDomainKind(kind, root), semantics);
+    if (!sides)
+      return signalPassFailure();
+    std::vector<DomainRegion> regions = findDomainRegions(root, *sides);
+    for (const DomainRegion &region : regions)
+      if (failed(region.verify()))
+        return signalPassFailure();
+
+    for (const DomainRegion &region : regions) {
+      bool isFenced = !region.entries.empty() || !region.exits.empty();
+      if (Attribute side =
+              isFenced ? region.getSide() : findCommonSide(region, *sides))
+        sides->normalize(region, side);
+      if (region.ops.empty())
+        for (DomainOp domain : region.entries)
+          keepSideOfEmptyRegion(domain, *sides, semantics);
+    }
+    root->walk([&](DomainOp domain) {
+      if (!sides->asDomain(domain))
+        return;
+      domain.replaceAllUsesWith(domain.getOperand());
+      domain.erase();
+      ++numRemoved;
+    });
+  }
+};
+} // namespace

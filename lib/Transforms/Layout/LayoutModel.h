@@ -1,0 +1,48 @@
+//===- LayoutModel.h - A program as a layout problem ------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_LAYOUT_LAYOUTMODEL_H
+#define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_LAYOUTMODEL_H
+
+#include "lib/Semantics/Program.h"
+#include "lib/Solvers/LayoutProblem.h"
+#include "lib/Transforms/Layout/Target.h"
+
+namespace mlir::mhlo_ext {
+
+/// On a function's argument or result: "default", "auto" or a layout.
+inline constexpr StringLiteral kLayoutModeAttrName = "mhlo.layout_mode";
+
+/// The problem, and where its slots are in the program.
+struct LayoutModel {
+  struct Leaf {
+    /// kNone below rank 2, where there is only one order.
+    unsigned slot;
+    /// As it is now, or as it is demanded. All but its order will stay.
+    LayoutAttr layout;
+  };
+
+  /// A run of `leaves`. Values that pass arrays on share theirs.
+  struct Span {
+    unsigned first = 0, count = 0;
+  };
+
+  LayoutProblem problem;
+  std::vector<Leaf> leaves;
+  DenseMap<Value, Span> values;
+  /// The uses that have a slot, in program order within each body.
+  std::vector<std::pair<OpOperand *, Span>> uses;
+  /// What each body returns: its terminator's uses, all in a row.
+  DenseMap<Block *, Span> results;
+
+  ArrayRef<Leaf> getLeaves(Span span) const {
+    return ArrayRef(leaves).slice(span.first, span.count);
+  }
+};
+
+FailureOr<LayoutModel> buildLayoutModel(const Program &program,
+                                        const Target &target,
+                                        Semantics &semantics);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_LAYOUT_LAYOUTMODEL_H

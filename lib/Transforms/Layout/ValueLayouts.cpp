@@ -1,0 +1,49 @@
+//===- ValueLayouts.cpp - Where layouts are kept --------------------------===//
+
+#include "lib/Transforms/Layout/ValueLayouts.h"
+
+#include "lib/IR/Leaves.h"
+#include "lib/IR/OpSupport.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+Attribute mhlo_ext::getLayouts(Value value, Semantics &semantics) {
+  // A region's arguments are like its loop's results, or its call's operands.
+  while (auto argument = dyn_cast<BlockArgument>(value)) {
+    Operation *op = argument.getOwner()->getParentOp();
+    if (!argument.getOwner()->isEntryBlock())
+      return {};
+    if (isa<FunctionOpInterface>(op))
+      return getLayoutAttr(value);
+    Flow flow = semantics.getTraits(op).flow;
+    if (flow != Flow::Loop && flow != Flow::Call)
+      return {};
+    value = flow == Flow::Loop ? op->getResult(argument.getArgNumber())
+                               : op->getOperand(argument.getArgNumber());
+  }
+  Operation *op = value.getDefiningOp();
+  Attribute all = getLayoutAttr(value);
+  auto array = dyn_cast_if_present<ArrayAttr>(all);
+  if (!all || op->getNumResults() == 1)
+    return all;
+  unsigned first = cast<OpResult>(value).getResultNumber();
+  if (!array || array.size() != op->getNumResults())
+    first =
+        getLeafTypes(TypeRange(op->getResultTypes()).take_front(first)).size();
+  SmallVector<LayoutAttr> leaves;
+  for (size_t i = 0, count = getLeafTypes(value.getType()).size(); i < count;
+       ++i)
+    leaves.push_back(getLeafLayout(all, first + i));
+  return packLayouts(leaves);
+}
+
+void mhlo_ext::setLayouts(Operation *op, Attribute layouts) {
+  if (op->getDiscardableAttr(kLayoutAttrName) == layouts)
+    return;
+  if (layouts)
+    op->setDiscardableAttr(kLayoutAttrName, layouts);
+  else
+    op->removeDiscardableAttr(kLayoutAttrName);
+}

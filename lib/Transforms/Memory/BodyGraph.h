@@ -1,0 +1,33 @@
+//===- BodyGraph.h - A body as an ordering problem --------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_MEMORY_BODYGRAPH_H
+#define MHLO_EXT_LIB_TRANSFORMS_MEMORY_BODYGRAPH_H
+
+#include "lib/Semantics/Effects.h"
+#include "lib/Solvers/Orders.h"
+#include "mhlo_ext/Transforms/Passes.h"
+
+namespace mlir::mhlo_ext {
+
+/// Orders the ops of one body. An op is known by its position in the input,
+/// and the terminator is left out.
+class BodyGraph {
+public:
+  BodyGraph(Block *body, Semantics &semantics, Effects &effects);
+
+  /// What XLA's algorithm gives, if that keeps effects in order; else what it
+  /// gives when they are chained.
+  Order order(ScheduleAlgorithm algorithm);
+
+private:
+  Order run(const OrderGraph &input, ScheduleAlgorithm algorithm) const;
+
+  OrderGraph graph;
+  std::optional<OrderGraph> chained;
+  unsigned numOps = 0;
+  std::vector<unsigned> effectful;
+};
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_MEMORY_BODYGRAPH_H

@@ -1,0 +1,149 @@
+//===- BufferTrees.cpp - The buffers that values hold ---------------------===//
+
+#include "lib/Transforms/Memory/BufferTrees.h"
+
+#include "lib/IR/CheckSupport.h"
+#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+constexpr int64_t kPointerBytes = 8;
+
+static uint64_t getElementBytes(Type type) {
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return 2 * getElementBytes(complex.getElementType());
+  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
+    type = quantized.getStorageType();
+  return type.isIntOrFloat() ? llvm::divideCeil(type.getIntOrFloatBitWidth(), 8)
+                             : kPointerBytes;
+}
+
+/// Tiles add nothing, and a dimension without a bound counts as 1.
+static int64_t getBytes(Type type, LayoutAttr layout) {
+  auto array = dyn_cast<RankedTensorType>(type);
+  if (!array)
+    return isa<HandleType>(type) ? kPointerBytes : 0;
+  uint64_t count = 1;
+  for (int64_t dimension : llvm::seq(array.getRank()))
+    if (int64_t size = getSizeOrBound(array, dimension);
+        ShapedType::isStatic(size))
+      count = llvm::SaturatingMultiply<uint64_t>(count, size);
+  uint64_t bits = layout && layout.getElementBits()
+                      ? layout.getElementBits()
+                      : 8 * getElementBytes(array.getElementType());
+  bool overflows = false;
+  bits = llvm::SaturatingMultiply(count, bits, &overflows);
+  return overflows ? std::numeric_limits<int64_t>::max()
+                   : llvm::divideCeil(bits, 8);
+}
+
+unsigned BufferTrees::add(Buffer buffer, ArrayRef<unsigned> itsElements) {
+  overflows |= llvm::AddOverflow(totalBytes, buffer.bytes, totalBytes) ||
+               totalBytes > std::numeric_limits<int64_t>::max() / 2;
+  buffers.push_back(buffer);
+  elements.append(itsElements);
+  return buffers.size() - 1;
+}
+
+unsigned BufferTrees::addTable(Type type, ArrayRef<unsigned> parts) {
+  return add(
+      {kPointerBytes * static_cast<int64_t>(parts.size()), type, nullptr},
+      parts);
+}
+
+unsigned BufferTrees::find(unsigned buffer, ArrayRef<int64_t> path) const {
+  for (uint64_t index : path) {
+    if (buffer == kNone || index >= elements[buffer].size())
+      return kNone;
+    buffer = elements[buffer][index];
+  }
+  return buffer;
+}
+
+unsigned BufferTrees::create(Type type, Attribute layouts, unsigned &leaf) {
+  auto tuple = dyn_cast<TupleType>(type);
+  if (!tuple) {
+    LayoutAttr layout = getLeafLayout(layouts, leaf++);
+    return add({getBytes(type, layout), type,
+                layout && !layout.isDefault() ? layout : nullptr},
+               {});
+  }
+  auto parts = llvm::map_to_vector(tuple.getTypes(), [&](Type element) {
+    return create(element, layouts, leaf);
+  });
+  return addTable(type, parts);
+}
+
+unsigned BufferTrees::create(Value value) {
+  unsigned leaf = 0;
+  unsigned buffer = create(value.getType(), getLayouts(value, semantics), leaf);
+  return trees[value] = buffer;
+}
+
+/// New buffers stand in for any that are unknown or of another structure.
+unsigned BufferTrees::passOn(unsigned buffer, Value result) {
+  if (buffer == kNone)
+    return create(result);
+  Type from = buffers[buffer].type, to = result.getType();
+  if ((isa<TupleType>(from) || isa<TupleType>(to)) && !typesFit(from, to))
+    return create(result);
+  return trees[result] = buffer;
+}
+
+/// The result holds the operand, or a tuple of the operands, in one slot.
+unsigned BufferTrees::defineAsyncStart(Operation *op) {
+  Value result = op->getResult(0);
+  auto tuple = dyn_cast<TupleType>(result.getType());
+  if (!tuple)
+    return create(result);
+  OperandRange operands = getDataOperands(op);
+  size_t slot = semantics.getTraits(op).operandSlot;
+  Attribute layouts = getLayouts(result, semantics);
+  unsigned leaf = 0;
+  SmallVector<unsigned> parts;
+  for (auto [index, type] : llvm::enumerate(tuple.getTypes())) {
+    auto group = dyn_cast<TupleType>(type);
+    auto passed = llvm::map_to_vector(
+        operands, [&](Value value) { return lookup(value); });
+    bool isPassed =
+        index == slot && !passed.empty() && !llvm::is_contained(passed, kNone);
+    if (isPassed && type == operands.front().getType())
+      parts.push_back(passed.front());
+    else if (isPassed && group &&
+             llvm::equal(group.getTypes(), operands.getTypes()))
+      parts.push_back(addTable(type, passed));
+    else {
+      parts.push_back(create(type, layouts, leaf));
+      continue;
+    }
+    leaf += getLeafTypes(type).size();
+  }
+  return trees[result] = addTable(tuple, parts);
+}
+
+void BufferTrees::define(Operation *op, Flow flow) {
+  OperandRange operands = getDataOperands(op);
+  unsigned first = operands.empty() ? kNone : lookup(operands.front());
+  for (auto [index, result] : llvm::enumerate(op->getResults())) {
+    if (flow == Flow::Forward) {
+      passOn(index < operands.size() ? lookup(operands[index]) : kNone, result);
+    } else if (flow == Flow::TupleElement) {
+      passOn(find(first, {semantics.getDialect(op).getTupleIndex(op)}), result);
+    } else if (flow == Flow::AsyncDone) {
+      passOn(find(first, {1 - semantics.getTraits(op).operandSlot}), result);
+    } else if (flow == Flow::AsyncStart) {
+      defineAsyncStart(op);
+    } else if (flow == Flow::Tuple) {
+      auto parts = llvm::map_to_vector(
+          operands, [&](Value value) { return lookup(value); });
+      bind(result, addTable(result.getType(), parts));
+    } else if (flow == Flow::Copy && isa<TupleType>(result.getType())) {
+      bind(result,
+           addTable(result.getType(), llvm::to_vector(elements[first])));
+    } else {
+      create(result);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+//===- HeapModel.h - A program as a heap problem ----------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_MEMORY_HEAPMODEL_H
+#define MHLO_EXT_LIB_TRANSFORMS_MEMORY_HEAPMODEL_H
+
+#include "lib/Semantics/Semantics.h"
+#include "lib/Solvers/Heap.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::mhlo_ext {
+
+/// One run of a function and of all that it calls. A body that runs in several
+/// places is counted in each.
+struct HeapModel {
+  HeapProblem problem;
+  /// By their number in the problem. An op is known by its position.
+  SmallVector<Block *> bodies;
+
+  /// The order that the ops have now.
+  std::vector<Order> getWrittenOrders() const;
+};
+
+/// `root` is the body of a function, in a Program that can be expanded.
+FailureOr<HeapModel> buildHeapModel(Block *root, Semantics &semantics);
+
+/// The highest peak of the module's public functions, as they are ordered.
+FailureOr<int64_t> measurePeak(ModuleOp module);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_MEMORY_HEAPMODEL_H

@@ -1,0 +1,95 @@
+//===- Optimize.cpp - The xla-optimize pipeline ---------------------------===//
+
+#include "lib/Transforms/Memory/HeapModel.h"
+#include "mhlo_ext/IR/Ops.h"
+#include "mhlo_ext/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mlir::mhlo_ext {
+#define GEN_PASS_DEF_XLAOPTIMIZEPASS
+#include "mhlo_ext/Passes.h.inc"
+} // namespace mlir::mhlo_ext
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+template <typename OpT>
+static int64_t count(ModuleOp module) {
+  int64_t total = 0;
+  module.walk([&](OpT) { ++total; });
+  return total;
+}
+
+namespace {
+struct Figures {
+  int64_t domains = 0, copies = 0, peak = 0;
+
+  /// Leaves the domains, which are counted before they are removed.
+  LogicalResult measure(ModuleOp module) {
+    FailureOr<int64_t> measured = measurePeak(module);
+    copies = count<CopyOp>(module);
+    peak = measured.value_or(0);
+    return measured;
+  }
+};
+} // namespace
+
+static void printSummary(Figures before, Figures after, bool keptDomains) {
+  // In one piece, since modules may be optimized in parallel.
+  std::string text =
+      llvm::formatv("{0,-11} {1,15} {2,15}\n", "", "before", "after");
+  auto addRow = [&](StringRef name, int64_t first, int64_t second,
+                    const Twine &note) {
+    text += llvm::formatv("{0,-11} {1,15:N} {2,15:N}{3}\n", name, first, second,
+                          note.str());
+  };
+  addRow("domains", before.domains, after.domains,
+         keptDomains || !after.domains ? "" : "  (removed again)");
+  addRow("copies", before.copies, after.copies, "");
+  double change = before.peak ? 100.0 * after.peak / before.peak - 100 : 0;
+  addRow("peak bytes", before.peak, after.peak,
+         llvm::formatv("  ({0}{1:F1}%)", change > 0 ? "+" : "", change));
+  llvm::errs() << text;
+}
+
+namespace {
+/// A pass and not a registered pipeline, so that it can measure between steps.
+struct OptimizePass final : mhlo_ext::impl::XlaOptimizePassBase<OptimizePass> {
+  using XlaOptimizePassBase::XlaOptimizePassBase;
+
+  void runOnOperation() override {
+    if (failed(optimize(getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult optimize(ModuleOp module) {
+    OpPassManager withinDomains(ModuleOp::getOperationName());
+    withinDomains.addPass(createXlaInlinePass());
+    withinDomains.addPass(createXlaExpandImplicitBroadcastsPass());
+    withinDomains.addPass(createXlaDomainIsolatePass());
+    withinDomains.addPass(
+        createXlaLayoutAssignPass({llvm::to_vector(rowMajor), conv,
+                                   layoutAlgorithm, reverseComputationOrder}));
+    OpPassManager afterwards(ModuleOp::getOperationName());
+    if (!keepDomains)
+      afterwards.addPass(createXlaDomainRemovePass());
+    afterwards.addPass(createXlaMemorySchedulePass({scheduleAlgorithm}));
+    if (!summary)
+      return failure(failed(runPipeline(withinDomains, module)) ||
+                     failed(runPipeline(afterwards, module)));
+
+    Figures before, after;
+    before.domains = count<DomainOp>(module);
+    if (failed(before.measure(module)) ||
+        failed(runPipeline(withinDomains, module)))
+      return failure();
+    after.domains = count<DomainOp>(module);
+    if (failed(runPipeline(afterwards, module)) ||
+        failed(after.measure(module)))
+      return failure();
+    printSummary(before, after, keepDomains);
+    return success();
+  }
+};
+} // namespace
