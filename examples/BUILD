@@ -1,0 +1,8 @@
+filegroup(
+    name = "examples",
+    srcs = glob([
+        "*.hlo",
+        "*.mlir",
+    ]),
+    visibility = ["//test:__pkg__"],
+)

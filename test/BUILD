@@ -1,0 +1,33 @@
+[
+    sh_test(
+        name = test + ".lit",
+        size = "small",
+        srcs = ["run_lit.sh"],
+        args = [
+            "$(rootpath @mlir//:bin/lit)",
+            "$(rootpath //tools:mhlo-ext-opt)",
+            "$(rootpath //tools:libMhloExtPlugin.so)",
+            "$(rootpath %s)" % test,
+        ],
+        data = glob(
+            ["**/Inputs/**"],
+            allow_empty = True,
+        ) + [
+            test,
+            "lit.cfg.py",
+            "//examples",
+            "//tools:libMhloExtPlugin.so",
+            "//tools:mhlo-ext-opt",
+            "@mlir//:bin/lit",
+            "@mlir//:tools",
+        ],
+    )
+    for test in glob(
+        [
+            "**/*.hlo",
+            "**/*.mlir",
+            "**/*.test",
+        ],
+        exclude = ["**/Inputs/**"],
+    )
+]

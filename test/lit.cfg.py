@@ -1,0 +1,14 @@
+"""Configures lit. Bazel runs it through run_lit.sh, which sets PATH and the plugin."""
+
+import os
+
+import lit.formats
+
+config.name = "mhlo_ext"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".hlo", ".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.environ["TEST_TMPDIR"]
+config.substitutions.append(("%plugin", os.environ["MHLO_EXT_PLUGIN"]))
+config.substitutions.append(("%examples", os.environ["MHLO_EXT_EXAMPLES"]))

@@ -1,0 +1,86 @@
+//===- Files.cpp - The driver's input and output --------------------------===//
+
+#include "tools/opt/Files.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/LogicalResult.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+namespace fs = llvm::sys::fs;
+
+static LogicalResult report(StringRef verb, StringRef path,
+                            const Twine &reason) {
+  llvm::WithColor::error() << "cannot " << verb << " '" << path
+                           << "': " << reason << '\n';
+  return failure();
+}
+
+std::unique_ptr<llvm::MemoryBuffer> mhlo_ext::readInput(StringRef path) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file) {
+    (void)report("read", path, file.getError().message());
+    return nullptr;
+  }
+  StringRef text = (*file)->getBuffer();
+  std::string converted;
+  // PowerShell's `>` writes UTF-16.
+  if (ArrayRef bytes(text.data(), text.size());
+      llvm::hasUTF16ByteOrderMark(bytes)) {
+    if (bytes.size() % 2 || !llvm::convertUTF16ToUTF8String(bytes, converted)) {
+      (void)report("read", path, "it starts like UTF-16, but is not");
+      return nullptr;
+    }
+    text = converted;
+  } else if (!text.consume_front("\xEF\xBB\xBF")) {
+    return std::move(*file);
+  }
+  return llvm::MemoryBuffer::getMemBufferCopy(text,
+                                              (*file)->getBufferIdentifier());
+}
+
+static LogicalResult writeTo(llvm::raw_fd_ostream &os, StringRef path,
+                             function_ref<LogicalResult(raw_ostream &)> write) {
+  LogicalResult result = write(os);
+  os.flush();
+  std::error_code error = os.error();
+  os.clear_error();
+  return error ? report("write", path, error.message()) : result;
+}
+
+LogicalResult
+mhlo_ext::writeOutput(StringRef path,
+                      function_ref<LogicalResult(raw_ostream &)> write) {
+  if (path == "-")
+    return writeTo(llvm::outs(), "<stdout>", write);
+  fs::file_status status;
+  bool exists = !fs::status(path, status);
+  if (exists && !fs::is_regular_file(status)) {
+    std::error_code error;
+    llvm::raw_fd_ostream os(path, error);
+    return error ? report("write", path, error.message())
+                 : writeTo(os, path, write);
+  }
+
+  // Beside the file that any link leads to, so that the link stays one.
+  SmallString<128> target(path);
+  if (exists)
+    if (std::error_code error = fs::real_path(path, target))
+      return report("write", path, error.message());
+  llvm::Expected<fs::TempFile> temporary =
+      fs::TempFile::create(target + ".%%%%%%.tmp");
+  if (!temporary)
+    return report("write", path, toString(temporary.takeError()));
+  llvm::raw_fd_ostream os(temporary->FD, /*shouldClose=*/false);
+  if (failed(writeTo(os, path, write))) {
+    consumeError(temporary->discard());
+    return failure();
+  }
+  if (exists)
+    (void)fs::setPermissions(temporary->FD, status.permissions());
+  if (llvm::Error error = temporary->keep(target))
+    return report("write", path, toString(std::move(error)));
+  return success();
+}

@@ -1,0 +1,22 @@
+//===- Files.h - The driver's input and output ------------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_TOOLS_OPT_FILES_H
+#define MHLO_EXT_TOOLS_OPT_FILES_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mlir::mhlo_ext {
+
+/// The file as UTF-8 without a byte-order mark; null after an error. `-` is
+/// standard input.
+std::unique_ptr<llvm::MemoryBuffer> readInput(StringRef path);
+
+/// Unless `write` and the writing both succeed, a file at `path` stays as it
+/// was.
+LogicalResult writeOutput(StringRef path,
+                          function_ref<LogicalResult(raw_ostream &)> write);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_TOOLS_OPT_FILES_H
