@@ -8,6 +8,7 @@ cc_library(
     deps = [
         "//lib/Hlo",
         "//lib/IR",
+        "//lib/Semantics",
         "//lib/Stablehlo",
         "//lib/Transforms",
     ],
@@ -19,3 +20,5 @@ cc_binary(
     linkshared = True,
     deps = [":mhlo_ext"],
 )
+
+exports_files(["README.md"])

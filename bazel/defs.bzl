@@ -6,6 +6,8 @@ COPTS = [
     "-Wall",
     "-Wextra",
     "-Wno-unused-parameter",
+    # libstdc++ 12 uses a function of its own that it deprecates.
+    "-Wno-deprecated-declarations",
     "-fno-exceptions",
     "-fvisibility-inlines-hidden",
 ]

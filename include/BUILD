@@ -11,6 +11,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
     for folder in [
         "Hlo",
         "IR",
+        "Semantics",
         "Stablehlo",
         "Transforms",
     ]

@@ -49,6 +49,7 @@ class OneOf<list<string> words> : StringBasedAttr<
     "one of " # !interleave(words, ", ")>;
 
 defvar AliasesAttr = TypedArrayAttrBase<MhloExt_AliasAttr, "array of aliases">;
+defvar LayoutsAttr = TypedArrayAttrBase<MhloExt_LayoutAttr, "array of layouts">;
 
 // A field that is absent has its default in every dimension.
 defvar Window = (ins OptionalDims:$window_dimensions,
@@ -205,8 +206,7 @@ def ConditionalOp : CallerOp<"conditional",
 
 def CustomCallOp : MhloExt_Op<"custom_call", Inputs,
     (ins StrAttr:$call_target_name, OptionalAttr<BoolAttr>:$has_side_effect,
-         OptionalAttr<TypedArrayAttrBase<MhloExt_LayoutAttr,
-                                         "array of layouts">>:$operand_layouts,
+         OptionalAttr<LayoutsAttr>:$operand_layouts,
          OptionalAttr<AliasesAttr>:$output_operand_aliases), "CustomCall",
     [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>], AnyType> {
   let summary = "Calls code outside the module";
@@ -268,7 +268,8 @@ def CollectivePermuteDoneOp : EffectOp<"collective_permute_done", Inputs>;
 def CopyStartOp : EffectOp<"copy_start", Inputs>;
 def CopyDoneOp : EffectOp<"copy_done", Inputs>;
 def InfeedOp : EffectOp<"infeed", Inputs>;
-def OutfeedOp : EffectOp<"outfeed", Inputs>;
+def OutfeedOp : EffectOp<"outfeed", (ins AnyType:$data, AnyType:$token),
+    (ins OptionalAttr<LayoutsAttr>:$data_layouts), "Outfeed">;
 def RecvOp : EffectOp<"recv", Inputs>;
 def RecvDoneOp : EffectOp<"recv_done", Inputs>;
 def SendOp : EffectOp<"send", Inputs>;

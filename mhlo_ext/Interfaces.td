@@ -33,7 +33,7 @@ def DomainKindAttrInterface : AttrInterface<"DomainKindAttrInterface"> {
     InterfaceMethod<"What is true of a block's argument; null for nothing.",
       "::mlir::Attribute", "getArgumentSide",
       (ins "::mlir::BlockArgument":$argument), "", "return {};">,
-    InterfaceMethod<"Makes `side` true of an op of which nothing is.",
+    InterfaceMethod<"Makes `side` true of the op; null makes nothing true.",
       "void", "setSide", (ins "::mlir::Operation *":$op, "::mlir::Attribute":$side)>
   ];
 }

@@ -15,9 +15,9 @@ def MhloExt_DomainOp : MhloExt_Op<"domain", (ins AnyType:$operand),
     has none. `operand_side` is XLA's `exit`, and `user_side` its `entry`.
 
     ```mlir
-    %1 = mhlo_ext.domain %0, kind = "sharding",
-        operand_side = #mhlo_ext.sharding<"{maximal device=0}">,
-        user_side = #mhlo_ext.sharding<"{replicated}"> : tensor<4xf32>
+    %1 = mhlo_ext.domain %0, kind = "sharding"
+        {operand_side = #mhlo_ext.sharding<"{maximal device=0}">,
+         user_side = #mhlo_ext.sharding<"{replicated}">} : tensor<4xf32>
     ```
   }];
   let builders = [

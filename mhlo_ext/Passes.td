@@ -16,6 +16,7 @@ def XlaInlinePass : Pass<"xla-inline", "::mlir::ModuleOp"> {
     `inlineable="false"`), or a sharding on its callee's signature. Afterwards
     no computation is run from two places.
   }];
+  let dependentDialects = Dialects;
   let statistics = [Statistic<"numInlined", "inlined", "Calls inlined">];
 }
 
@@ -27,6 +28,7 @@ def XlaExpandImplicitBroadcastsPass : Pass<"xla-expand-implicit-broadcasts"> {
     the plain ones. The new ops take the operand's location and sharding. If
     anything was expanded, ops that nothing needs are then erased.
   }];
+  let dependentDialects = Dialects;
   let statistics = [Statistic<"numExpanded", "expanded", "Ops expanded">];
 }
 
@@ -40,9 +42,14 @@ def XlaDomainIsolatePass : Pass<"xla-domain-isolate"> {
     All users that have one sharding share one `mhlo_ext.domain` of an operand.
     No sharding counts as a sharding of its own. Nothing is fenced between a
     caller and its callee or in front of a terminator, and a second run changes
-    nothing.
+    nothing. A sharded `ConstantLike` op is fenced from every user, because
+    `-canonicalize` merges equal ones whatever their shardings.
   }];
-  let options = [KindOption<"sharding", "The kind of domain to make">];
+  let options = [
+    KindOption<"sharding", "The kind of domain to make">,
+    Option<"report", "report", "std::string", "\"\"",
+           "A file for a JSON list of the reshardings, largest first">
+  ];
   let dependentDialects = Dialects;
   let statistics = [Statistic<"numDomains", "domains", "Domains made">];
 }
@@ -55,14 +62,16 @@ def XlaDomainVerifyPass : Pass<"xla-domain-verify"> {
     verifier, this does not look at the shardings of the region's own ops.
   }];
   let options = [KindOption<"", "The kind of domain to check, if not all">];
+  let dependentDialects = Dialects;
 }
 
 def XlaDomainRemovePass : Pass<"xla-domain-remove"> {
   let summary = "Removes domains, after giving each region's ops its sharding";
   let description = [{
     Ops that other passes made between the domains get the sharding that the
-    domains recorded; no sharding is overwritten. It fails if the domains around
-    a region disagree.
+    domains recorded; no sharding is overwritten. Constants that were merged are
+    split again, one for each sharding. It fails if the domains around a region
+    disagree.
   }];
   let options = [KindOption<"sharding", "The kind of domain to remove">];
   let dependentDialects = Dialects;
@@ -130,6 +139,7 @@ def XlaMemorySchedulePass : Pass<"xla-memory-schedule", "::mlir::ModuleOp"> {
     among themselves. A module read from HLO is marked as scheduled.
   }];
   let options = ScheduleOptions<"algorithm">.options;
+  let dependentDialects = Dialects;
 }
 
 def XlaOptimizePass : Pass<"xla-optimize", "::mlir::ModuleOp"> {

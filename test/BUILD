@@ -15,6 +15,7 @@
         ) + [
             test,
             "lit.cfg.py",
+            "//:README.md",
             "//examples",
             "//tools:libMhloExtPlugin.so",
             "//tools:mhlo-ext-opt",

@@ -93,15 +93,17 @@ ParseResult AttributeReader::parseAliases(Attribute &value) {
   return success();
 }
 
-ParseResult AttributeReader::parseOperandLayouts(Attribute &value) {
+ParseResult AttributeReader::parseLayoutsOfShapes(bool isList,
+                                                  Attribute &value) {
   SmallVector<Attribute> layouts;
-  if (cursor.parseList('{', '}', [&]() -> ParseResult {
-        Shape shape;
-        if (shapes.parse(shape))
-          return failure();
-        llvm::append_range(layouts, unpackLayouts(shape.layout, shape.type));
-        return success();
-      }))
+  auto parseOne = [&]() -> ParseResult {
+    Shape shape;
+    if (shapes.parse(shape))
+      return failure();
+    llvm::append_range(layouts, unpackLayouts(shape.layout, shape.type));
+    return success();
+  };
+  if (isList ? cursor.parseList('{', '}', parseOne) : parseOne())
     return failure();
   value = builder.getArrayAttr(layouts);
   return success();
@@ -211,7 +213,8 @@ ParseResult AttributeReader::parseValue(Syntax syntax, Attribute &value) {
   case Syntax::Aliases:
     return parseAliases(value);
   case Syntax::OperandLayouts:
-    return parseOperandLayouts(value);
+  case Syntax::DataLayouts:
+    return parseLayoutsOfShapes(syntax == Syntax::OperandLayouts, value);
   default:
     llvm_unreachable(
         "parseField() reads the values that are several attributes");

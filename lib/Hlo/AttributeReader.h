@@ -42,7 +42,7 @@ private:
   ParseResult parseValue(Syntax syntax, Attribute &value);
   ParseResult parseComputation(Attribute &value);
   ParseResult parseComputations(Attribute &value);
-  ParseResult parseOperandLayouts(Attribute &value);
+  ParseResult parseLayoutsOfShapes(bool isList, Attribute &value);
   ParseResult parseBranch(unsigned index, Attributes &attrs);
   ParseResult parseDomain(Attributes &attrs);
 

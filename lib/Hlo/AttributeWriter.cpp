@@ -148,6 +148,8 @@ LogicalResult AttributeWriter::printField(const Field &field, Operation *op) {
     return printDomain(op);
   case Syntax::OperandLayouts:
     return printOperandLayouts(op, cast<ArrayAttr>(value));
+  case Syntax::DataLayouts:
+    return shapes.print(os, {op->getOperand(0).getType(), value}, op->getLoc());
   case Syntax::Padding:
     printPadding(os, op);
     break;

@@ -69,6 +69,7 @@ static ArrayRef<Field> getFields(StringRef spelling) {
       {"get-tuple-element", {{"index", S::Integer}}},
       {"iota", {{"iota_dimension", S::Integer}}},
       {"map", {dimensions, toApply}},
+      {"outfeed", {{"outfeed_shape", S::DataLayouts, "data_layouts"}}},
       {"pad", {{"padding", S::Padding, "edge_padding_low"}}},
       {"reduce", {dimensions, toApply}},
       {"reduce-precision",

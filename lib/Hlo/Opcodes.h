@@ -24,6 +24,8 @@ enum class Syntax {
   Aliases,
   Domain,
   OperandLayouts,
+  /// The shape of operand 0, for its layouts.
+  DataLayouts,
   Padding,
   Slice,
   Window,

@@ -30,6 +30,9 @@ inline constexpr StringLiteral kEntryLayoutAttrName = "mhlo_ext.entry_layout";
 /// StableHLO's form of a sharding: XLA's syntax in a string.
 inline constexpr StringLiteral kMhloShardingAttrName = "mhlo.sharding";
 
+/// On a function's argument or result: "default", "auto" or a layout.
+inline constexpr StringLiteral kLayoutModeAttrName = "mhlo.layout_mode";
+
 /// The kind of a sharding domain.
 inline constexpr StringLiteral kShardingKind = "sharding";
 

@@ -26,6 +26,8 @@ public:
     }
   };
 
+  using Axes = SmallVector<Axis, 2>;
+
   /// The axes come major first, and must cover each id below their product.
   static DeviceOrder iota(ArrayRef<Axis> axes);
   /// XLA's `<=[shape]T(permutation)`.
@@ -49,6 +51,9 @@ public:
   /// The ids with each run of `groupSize` sorted.
   DeviceOrder sortGroups(int64_t groupSize) const;
 
+  /// An iota's axes within each dimension of `grid`, unless one straddles two.
+  std::optional<SmallVector<Axes>> splitAxes(ArrayRef<int64_t> grid) const;
+
   /// XLA's syntax.
   void print(raw_ostream &os) const;
 
@@ -58,11 +63,7 @@ public:
   llvm::hash_code hash() const;
 
 private:
-  using Axes = SmallVector<Axis, 2>;
-
   SmallVector<int64_t, 0> expand() const;
-  /// An iota's axes within each dimension of `grid`, unless one straddles two.
-  std::optional<SmallVector<Axes>> splitAxes(ArrayRef<int64_t> grid) const;
 
   Axes axes;
   SmallVector<int64_t, 0> ids;

@@ -70,6 +70,17 @@ static LogicalResult verifyOnValues(Operation *op, TypeRange types,
   return emitError() << "has the unknown attribute '" << name << "'";
 }
 
+static bool repeatsOperandLayouts(Operation *op, Attribute layouts) {
+  if (!isa<DomainOp>(op) || op->getNumOperands() == 0 ||
+      op->getNumResults() != 1)
+    return false;
+  Value operand = op->getOperand(0);
+  Operation *producer = operand.getDefiningOp();
+  return operand.getType() == op->getResult(0).getType() &&
+         (!producer || producer->getNumResults() == 1) &&
+         getLayoutAttr(operand) == layouts;
+}
+
 LogicalResult MhloExtDialect::verifyOperationAttribute(Operation *op,
                                                        NamedAttribute attr) {
   auto emitError = [&] { return op->emitOpError(); };
@@ -93,6 +104,9 @@ LogicalResult MhloExtDialect::verifyOperationAttribute(Operation *op,
   }
   if (name == kFramesAttrName)
     return expect(isa<DictionaryAttr>(value), attr, "a dictionary", emitError);
+  // Checking a tuple's layouts again at each of its domains would be quadratic.
+  if (name == kLayoutAttrName && repeatsOperandLayouts(op, value))
+    return success();
   return verifyOnValues(op, op->getResultTypes(), attr, emitError);
 }
 

@@ -21,30 +21,20 @@ static LogicalResult expectElementType(Operation *op, const Twine &what,
                            << ", but is " << value.getType();
 }
 
-/// Each operand is a scalar or has 1s where it differs from the result, and
-/// some operand gives the result each of its sizes.
+/// Each operand is a scalar, or has 1s where it differs from the result.
 static LogicalResult checkImplicitBroadcast(Operation *op) {
-  Type resultType = op->getResult(0).getType();
-  SmallVector<int64_t> joint;
-  for (Value operand : getDataOperands(op)) {
-    ArrayRef<int64_t> shape = getShape(operand);
-    if (joint.empty())
-      joint.assign(shape);
-    bool fits = shape.empty() || shape.size() == joint.size();
-    for (size_t i = 0; fits && i < shape.size(); ++i)
-      fits = shape[i] == 1 || joint[i] == 1 || sizesFit(shape[i], joint[i]);
-    if (!fits)
+  ArrayRef<int64_t> result = getShape(op->getResult(0));
+  for (Value operand : getDataOperands(op))
+    if (!getShape(operand).empty() &&
+        !llvm::equal(getShape(operand), result,
+                     [](int64_t size, int64_t target) {
+                       return size == 1 || sizesFit(size, target);
+                     }))
       return op->emitOpError()
-             << "cannot combine the shapes " << describeShape(joint) << " and "
-             << describeShape(shape);
-    for (auto [size, jointSize] : llvm::zip(shape, joint))
-      if (size != 1 && (jointSize == 1 || ShapedType::isDynamic(jointSize)))
-        jointSize = size;
-  }
-  if (joint.empty() && llvm::all_of(getShape(resultType),
-                                    [](int64_t size) { return size == 1; }))
-    joint.assign(getShape(resultType));
-  return expectResultShape(op, joint);
+             << "cannot broadcast its operand of shape "
+             << describeShape(getShape(operand)) << " to its result of shape "
+             << describeShape(result);
+  return success();
 }
 
 LogicalResult mhlo_ext::checkBinary(Operation *op) {

@@ -2,6 +2,8 @@
 
 #include "lib/IR/Leaves.h"
 
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
@@ -119,4 +121,13 @@ mhlo_ext::verifyAliases(ArrayAttr aliases, TypeRange inputs, Type output,
                          << " has no such part";
   }
   return success();
+}
+
+int64_t mhlo_ext::getElementBytes(Type type) {
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return 2 * getElementBytes(complex.getElementType());
+  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
+    type = quantized.getStorageType();
+  return type.isIntOrFloat() ? llvm::divideCeil(type.getIntOrFloatBitWidth(), 8)
+                             : kPointerBytes;
 }

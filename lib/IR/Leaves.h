@@ -20,6 +20,11 @@ int64_t getRank(Type type);
 /// The bound of a dynamic dimension that has one, else the dimension's size.
 int64_t getSizeOrBound(RankedTensorType type, int64_t dimension);
 
+inline constexpr int64_t kPointerBytes = 8;
+
+/// At least one byte; a pointer's for a type without a width.
+int64_t getElementBytes(Type type);
+
 /// Counts each tuple type once, so that taking all n elements out of a tuple
 /// costs n steps and not n squared.
 class LeafCounter {

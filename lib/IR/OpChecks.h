@@ -60,6 +60,7 @@ LogicalResult checkCustomCall(Operation *op);
 LogicalResult checkGetTupleElement(Operation *op);
 LogicalResult checkLoopRegions(Operation *op);
 LogicalResult checkManualRegion(Operation *op);
+LogicalResult checkOutfeed(Operation *op);
 LogicalResult checkTuple(Operation *op);
 LogicalResult checkBranchSignatures(Operation *op,
                                     SymbolTableCollection &symbols);

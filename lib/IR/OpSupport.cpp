@@ -6,6 +6,7 @@
 #include "mhlo_ext/IR/Ops.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -42,8 +43,31 @@ mhlo_ext::addHloOperands(OperationState &state, ValueRange data,
   return success();
 }
 
-/// Like any attribute, but `[1, 2]` is a dense array.
+void mhlo_ext::addControlOperands(Operation *op, ValueRange after) {
+  op->insertOperands(op->getNumOperands(), after);
+  if (auto sizes = op->getAttrOfType<DenseI32ArrayAttr>(kSegmentsAttrName)) {
+    SmallVector<int32_t> segments(sizes.asArrayRef());
+    segments.back() += after.size();
+    op->setAttr(kSegmentsAttrName,
+                DenseI32ArrayAttr::get(op->getContext(), segments));
+  }
+}
+
+/// Like any attribute, but `[1, 2]` is a dense array, and a string or integer
+/// does not take the op's type for its own.
 static ParseResult parseInherentValue(OpAsmParser &parser, Attribute &value) {
+  Builder &builder = parser.getBuilder();
+  char first = *parser.getCurrentLocation().getPointer();
+  if (std::string text; succeeded(parser.parseOptionalString(&text))) {
+    value = builder.getStringAttr(text);
+    return success();
+  }
+  if (llvm::isDigit(first) || first == '-') {
+    int64_t integer = 0;
+    ParseResult parsed = parser.parseInteger(integer);
+    value = builder.getI64IntegerAttr(integer);
+    return parsed;
+  }
   if (parser.parseOptionalLSquare())
     return parser.parseAttribute(value);
   SmallVector<int64_t> integers;
@@ -62,7 +86,6 @@ static ParseResult parseInherentValue(OpAsmParser &parser, Attribute &value) {
       }) ||
        parser.parseRSquare()))
     return failure();
-  Builder &builder = parser.getBuilder();
   value = others.empty() ? Attribute(builder.getDenseI64ArrayAttr(integers))
                          : builder.getArrayAttr(others);
   return success();
@@ -115,11 +138,15 @@ ParseResult mhlo_ext::parseHloOp(OpAsmParser &parser, OperationState &state) {
     return failure();
   size_t numData = operands.size();
   SmallVector<OpAsmParser::UnresolvedOperand> after;
-  Type type;
   if ((succeeded(parser.parseOptionalKeyword("after")) &&
        parser.parseOperandList(after, OpAsmParser::Delimiter::Paren)) ||
-      parser.parseOptionalAttrDict(state.attributes) ||
-      parser.parseColonType(type))
+      parser.parseOptionalAttrDict(state.attributes))
+    return failure();
+  auto literal =
+      dyn_cast_if_present<ElementsAttr>(state.attributes.get("value"));
+  Type type = literal ? literal.getType() : Type();
+  if (literal ? succeeded(parser.parseOptionalColon()) && parser.parseType(type)
+              : bool(parser.parseColonType(type)))
     return failure();
   operands.append(after);
 
@@ -140,6 +167,18 @@ ParseResult mhlo_ext::parseHloOp(OpAsmParser &parser, OperationState &state) {
       failed(state.name.verifyInherentAttrs(state.attributes, emitError)));
 }
 
+/// Any other attribute goes into the dictionary, as it would be read as a dense
+/// array, or take the type that follows for its own.
+static bool readsBackInline(Attribute value) {
+  if (auto array = dyn_cast<ArrayAttr>(value))
+    return !array.empty() && !isa<IntegerAttr>(array[0]);
+  if (auto integer = dyn_cast<IntegerAttr>(value))
+    return integer.getType().isSignlessInteger(64) || isa<BoolAttr>(value);
+  if (auto text = dyn_cast<StringAttr>(value))
+    return isa<NoneType>(text.getType());
+  return isa<DenseI64ArrayAttr, DenseElementsAttr, SymbolRefAttr>(value);
+}
+
 void mhlo_ext::printHloOp(OpAsmPrinter &printer, Operation *op) {
   StringRef separator = " ";
   for (Value operand : getDataOperands(op))
@@ -148,10 +187,7 @@ void mhlo_ext::printHloOp(OpAsmPrinter &printer, Operation *op) {
   SmallVector<StringRef> printed = {kSegmentsAttrName};
   for (StringAttr name : op->getName().getAttributeNames()) {
     Attribute value = op->getInherentAttr(name).value_or(nullptr);
-    // `[]` would read back as a dense array.
-    auto array = dyn_cast_if_present<ArrayAttr>(value);
-    if (!value || name == kSegmentsAttrName ||
-        (array && (array.empty() || isa<IntegerAttr>(array[0]))))
+    if (!value || !readsBackInline(value))
       continue;
     printed.push_back(name);
     printer << std::exchange(separator, ", ") << name.getValue() << " = ";
@@ -169,6 +205,9 @@ void mhlo_ext::printHloOp(OpAsmPrinter &printer, Operation *op) {
     printer << " after(" << after << ')';
   printer.printOptionalAttrDict(op->getAttrs(), printed);
   Type type = op->getResult(0).getType();
+  auto literal = op->getAttrOfType<ElementsAttr>("value");
+  if (literal && literal.getType() == type && op->getNumOperands() == 0)
+    return;
   printer << " : ";
   if (llvm::all_of(op->getOperandTypes(), [&](Type t) { return t == type; }))
     printer << type;
@@ -197,8 +236,11 @@ Attribute mhlo_ext::getLayoutAttr(Value value) {
   if (Operation *op = value.getDefiningOp())
     return op->getDiscardableAttr(kLayoutAttrName);
   auto argument = cast<BlockArgument>(value);
-  return cast<FunctionOpInterface>(argument.getOwner()->getParentOp())
-      .getArgAttr(argument.getArgNumber(), kLayoutAttrName);
+  auto function =
+      dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
+  if (!function || !argument.getOwner()->isEntryBlock())
+    return {};
+  return function.getArgAttr(argument.getArgNumber(), kLayoutAttrName);
 }
 
 NameLoc mhlo_ext::getInstructionLoc(Location loc) {

@@ -15,6 +15,9 @@ LogicalResult addHloOperands(OperationState &state, ValueRange data,
                              ValueRange after,
                              function_ref<InFlightDiagnostic()> emitError);
 
+/// Adds control edges to one of this dialect's ops.
+void addControlOperands(Operation *op, ValueRange after);
+
 /// `%a, %b, name = value after(%c) {attributes} : types`.
 ParseResult parseHloOp(OpAsmParser &parser, OperationState &state);
 void printHloOp(OpAsmPrinter &printer, Operation *op);

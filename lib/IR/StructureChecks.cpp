@@ -41,6 +41,14 @@ LogicalResult mhlo_ext::checkCustomCall(Operation *op) {
                                  }))));
 }
 
+LogicalResult mhlo_ext::checkOutfeed(Operation *op) {
+  Attribute layouts = op->getAttr("data_layouts");
+  return failure(layouts && failed(verifyLayouts(
+                                layouts, op->getOperand(0).getType(), [&] {
+                                  return op->emitOpError("outfeed_shape: ");
+                                })));
+}
+
 static Type getPredicateType(Operation *op) {
   return RankedTensorType::get({}, IntegerType::get(op->getContext(), 1));
 }

@@ -2,6 +2,12 @@ load("//bazel:defs.bzl", "project_library")
 
 project_library(
     name = "Semantics",
-    visibility = ["//lib/Transforms:__pkg__"],
-    deps = ["//lib/IR"],
+    visibility = [
+        "//:__pkg__",
+        "//lib/Transforms:__pkg__",
+    ],
+    deps = [
+        "//include:Semantics",
+        "//lib/IR",
+    ],
 )

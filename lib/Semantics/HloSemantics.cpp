@@ -102,6 +102,13 @@ class HloSemantics final : public DialectSemantics {
   std::optional<LayoutDemands> getLayoutDemands(Operation *op) const override {
     Attribute constraints =
         op->getInherentAttr("operand_layouts").value_or(nullptr);
+    if (Attribute data =
+            op->getInherentAttr("data_layouts").value_or(nullptr)) {
+      LayoutDemands demands{unpackLayouts(data, op->getOperand(0).getType()),
+                            unpackLayouts({}, op->getResultTypes())};
+      demands.operands.append(unpackLayouts({}, op->getOperand(1).getType()));
+      return demands;
+    }
     if (!constraints && !getIntegerAttr(op, "constrain_layout"))
       return std::nullopt;
     LayoutDemands demands;

@@ -61,10 +61,11 @@ SmallVector<Callee, 2> Semantics::getCallees(Operation *op) {
     if (!region) {
       auto function = symbols.lookupNearestSymbolFrom<func::FuncOp>(
           op, cast<StringAttr>(ref.body));
-      region = function ? &function.getBody() : nullptr;
+      bool returns = function && function.getBody().hasOneBlock() &&
+                     isa<func::ReturnOp>(function.front().back());
+      region = returns ? &function.getBody() : nullptr;
     }
-    if (!region || !region->hasOneBlock() ||
-        !region->front().mightHaveTerminator())
+    if (!region || !region->hasOneBlock())
       return {};
     callees.push_back(
         {&region->front(),

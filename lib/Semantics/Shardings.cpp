@@ -4,6 +4,8 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/OpSupport.h"
+#include "mhlo_ext/IR/Ops.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -74,8 +76,10 @@ LogicalResult Shardings::check(DictionaryAttr attrs, Attribute shardyAttr,
     return sharding;
   // The dialect's verifier has seen its own attribute, and a Shardy mesh need
   // not span the partitions.
-  if (lookUp(attrs, kShardingAttrName))
+  if (lookUp(attrs, kShardingAttrName)) {
+    foundOwn = true;
     return success();
+  }
   return sharding->verifyFor(types, shardyAttr ? 1 : getNumPartitions(op),
                              emitError);
 }
@@ -113,6 +117,8 @@ LogicalResult Shardings::checkOp(Operation *op) {
 }
 
 LogicalResult Shardings::load(Operation *root) {
+  auto module = isa<ModuleOp>(root) ? root : root->getParentOfType<ModuleOp>();
+  foundOwn = module && module->hasAttr(kVersionAttrName);
   WalkResult result = root->walk<WalkOrder::PreOrder>(
       [&](Operation *op) { return WalkResult(checkOp(op)); });
   return failure(result.wasInterrupted());
@@ -193,6 +199,21 @@ ShardingAttr Shardings::get(OpOperand &use) {
                                                      : sharding;
 }
 
+ShardingAttr Shardings::getResult(Operation *op, unsigned index) {
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  if (!function || index >= function.getNumResults())
+    return {};
+  DictionaryAttr attrs = function.getResultAttrDict(index);
+  return readQuietly(attrs, lookUp(attrs, kShardyAttrName), op->getParentOp(),
+                     function.getResultTypes()[index]);
+}
+
+void Shardings::clear(Operation *op) {
+  for (StringRef name :
+       {kShardingAttrName, kMhloShardingAttrName, kShardyAttrName})
+    op->removeDiscardableAttr(name);
+}
+
 ShardingAttr Shardings::remap(ShardingAttr sharding,
                               ArrayRef<int64_t> sources) {
   if (!sharding || !sharding.getLeaf().isTiled())
@@ -216,8 +237,9 @@ std::optional<NamedAttribute> Shardings::spell(ShardingAttr sharding,
   SmallVector<ShardingAttr> each(sharding.getElements());
   if (!sharding.isTuple())
     each.assign(std::max<size_t>(getLeafTypes(types).size(), 1), sharding);
-  if (!hasTuples &&
-      llvm::all_of(each, [&](ShardingAttr leaf) { return shardy.knows(leaf); }))
+  if (!hasTuples && llvm::all_of(each, [&](ShardingAttr leaf) {
+        return !strings.contains(leaf) && shardy.learn(leaf, op);
+      }))
     if (Attribute attr = shardy.write(each, types, isOp))
       return NamedAttribute(kShardyAttrName, attr);
 
@@ -225,7 +247,8 @@ std::optional<NamedAttribute> Shardings::spell(ShardingAttr sharding,
     sharding = ShardingAttr::getTuple(context, each);
   if (StringAttr text = strings.lookup(sharding))
     return NamedAttribute(kMhloShardingAttrName, text);
-  if (strings.empty() && &semantics.getBuilder(op) == &getHloBuilder())
+  bool isHlo = isa<HloOpInterface>(op) && !isa<CopyOp>(op);
+  if (strings.empty() && (foundOwn || isHlo))
     return NamedAttribute(kShardingAttrName, sharding);
   return NamedAttribute(kMhloShardingAttrName,
                         StringAttr::get(context, sharding.str()));

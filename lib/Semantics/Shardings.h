@@ -25,6 +25,8 @@ public:
   ShardingAttr get(Value value);
   /// How the user wants the operand.
   ShardingAttr get(OpOperand &use);
+  /// What a function declares of its result.
+  ShardingAttr getResult(Operation *op, unsigned index);
   /// ShardingAttr::collapse(), computed once for each tuple; null stays null.
   ShardingAttr collapse(ShardingAttr sharding);
   /// The part of `sharding` for `count` leaves from `first` on.
@@ -33,6 +35,7 @@ public:
   /// Does nothing if `sharding` is null or does not fit the op's results.
   void set(Operation *op, ShardingAttr sharding);
   void set(BlockArgument argument, ShardingAttr sharding);
+  static void clear(Operation *op);
 
   /// The sharding that leaves the data in place for an array whose dimension i
   /// was `sources[i]`, or is new where that is -1.
@@ -60,6 +63,8 @@ private:
   Semantics &semantics;
   Shardy shardy;
   LeafCounter leaves;
+  /// Whether the program uses `mhlo_ext.sharding`.
+  bool foundOwn = false;
   DenseMap<StringAttr, ShardingAttr> parsedStrings;
   DenseMap<ShardingAttr, StringAttr> strings;
   DenseMap<ShardingAttr, ShardingAttr> collapsed;

@@ -4,6 +4,7 @@
 
 #include "lib/IR/Leaves.h"
 #include "lib/Semantics/DialectSemantics.h"
+#include "lib/Semantics/MeshSpelling.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -120,6 +121,38 @@ Shardy::read(Attribute attr, Operation *parent,
           : cursor.expect("#sdy.sharding") || parseNext())
     return failure();
   return ArrayRef(known[{attr, parent}] = std::move(results));
+}
+
+bool Shardy::learn(ShardingAttr sharding, Operation *op) {
+  Operation *module = SymbolTable::getNearestSymbolTable(op);
+  if (knows(sharding) || !module)
+    return knows(sharding);
+  MLIRContext *context = op->getContext();
+  auto [declared, isNew] = meshes.try_emplace(module);
+  if (isNew) {
+    for (Operation &symbol : module->getRegion(0).getOps()) {
+      if (symbol.getName().getStringRef() != "sdy.mesh")
+        continue;
+      std::string name = printToString(SymbolRefAttr::get(&symbol));
+      auto onError = [&](const char *) { return emitNothing(context); };
+      TextCursor cursor(name, onError);
+      if (Mesh mesh; succeeded(parseMesh(cursor, module, mesh)))
+        declared->second.emplace_back(name, mesh);
+    }
+  }
+  for (const auto &[name, mesh] : declared->second) {
+    std::optional<MeshSharding> guess =
+        guessMeshSharding(sharding.getLeaf(), mesh);
+    if (!guess)
+      continue;
+    auto placed = guess->place(mesh, [&] { return emitNothing(context); });
+    if (failed(placed) || ShardingAttr::get(context, *placed) != sharding)
+      continue;
+    // Shardy leaves them to the manual computation around the op.
+    guess->manual.clear();
+    return spellings.try_emplace(sharding, Spelling{name, *guess}).second;
+  }
+  return false;
 }
 
 void Shardy::learnRemapped(ShardingAttr known, ArrayRef<int64_t> sources,

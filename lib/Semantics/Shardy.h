@@ -30,6 +30,8 @@ public:
   bool knows(ShardingAttr sharding) const {
     return spellings.contains(sharding);
   }
+  /// Looks for a spelling over the meshes of the module around `op`.
+  bool learn(ShardingAttr sharding, Operation *op);
   /// Learns to spell `remapped`, which is `known` after remapDimensions().
   void learnRemapped(ShardingAttr known, ArrayRef<int64_t> sources,
                      ShardingAttr remapped);
@@ -56,6 +58,7 @@ private:
   DenseMap<std::pair<Attribute, Operation *>, SmallVector<ShardingAttr, 0>>
       known;
   DenseMap<ShardingAttr, Spelling> spellings;
+  DenseMap<Operation *, SmallVector<std::pair<std::string, Mesh>, 0>> meshes;
 };
 
 } // namespace mlir::mhlo_ext

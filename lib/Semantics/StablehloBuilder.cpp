@@ -80,7 +80,10 @@ class StablehloBuilder final : public DialectBuilder {
     for (int64_t target : llvm::seq(shape.getRank()))
       extents.push_back(
           createReshape(builder,
-                        createExtent(builder, inputs, dimensions, target),
+                        shape.isDynamicDim(target)
+                            ? createExtent(builder, inputs, dimensions, target)
+                            : createSize(builder, inputs.front().getLoc(),
+                                         shape.getDimSize(target)),
                         vectorOf(1))
               ->getResult(0));
     Value sizes = create(builder, inputs.front().getLoc(), "concatenate",

@@ -278,6 +278,22 @@ static void printPadding(OpAsmPrinter &printer, DenseIntElementsAttr padding) {
   printer << ']';
 }
 
+static ParseResult parseReversal(OpAsmParser &parser,
+                                 DenseBoolArrayAttr &reversal) {
+  SmallVector<bool> flags;
+  if (parser.parseCommaSeparatedList(Delimiter::Square, [&]() -> ParseResult {
+        int64_t flag = succeeded(parser.parseOptionalKeyword("true"));
+        if (!flag && parser.parseOptionalKeyword("false") &&
+            parser.parseInteger(flag))
+          return failure();
+        flags.push_back(flag != 0);
+        return success();
+      }))
+    return failure();
+  reversal = parser.getBuilder().getDenseBoolArrayAttr(flags);
+  return success();
+}
+
 ParseResult stand_in::parseWindow(OpAsmParser &parser,
                                   DenseI64ArrayAttr &strides,
                                   DenseIntElementsAttr &padding,
@@ -287,16 +303,14 @@ ParseResult stand_in::parseWindow(OpAsmParser &parser,
   StringRef key;
   while (succeeded(parser.parseOptionalKeyword(
       &key, {"stride", "pad", "lhs_dilate", "rhs_dilate", "reverse"}))) {
-    // Integers include `true` and `false`.
     SmallVector<int64_t> values;
-    if (parser.parseEqual() || (key == "pad" ? parsePadding(parser, padding)
-                                             : parseIntegers(parser, values)))
+    if (parser.parseEqual() ||
+        (key == "pad"       ? parsePadding(parser, padding)
+         : key == "reverse" ? parseReversal(parser, reversal)
+                            : parseIntegers(parser, values)))
       return failure();
     Builder &builder = parser.getBuilder();
-    if (key == "reverse")
-      reversal =
-          builder.getDenseBoolArrayAttr(llvm::to_vector_of<bool>(values));
-    else if (key != "pad")
+    if (key != "pad" && key != "reverse")
       (key == "stride"       ? strides
        : key == "lhs_dilate" ? lhsDilation
                              : rhsDilation) =

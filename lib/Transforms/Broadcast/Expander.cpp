@@ -3,6 +3,7 @@
 #include "lib/Transforms/Broadcast/Expander.h"
 
 #include "lib/IR/CheckSupport.h"
+#include "lib/Transforms/Layout/ValueLayouts.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -50,7 +51,9 @@ BroadcastExpander::align(Operation *op, ValueRange operands) {
              << ArrayRef(alignment) << "]";
     alignments.push_back(std::move(alignment));
   }
-  if (failed(expectResultShape(op, joint)))
+  bool takesShapeFromOperands =
+      semantics.getTraits(op).broadcasting == Broadcasting::Lowered;
+  if (takesShapeFromOperands && failed(expectResultShape(op, joint)))
     return failure();
   return alignments;
 }
@@ -67,15 +70,36 @@ void BroadcastExpander::inheritSharding(Operation *op, Value operand,
 
 Value BroadcastExpander::getOrCreate(
     Operation *user, Value operand, Type type, ArrayRef<int64_t> dimensions,
-    function_ref<Operation *(OpBuilder &)> create) {
+    Attribute layout, function_ref<Operation *(OpBuilder &)> create) {
   OpBuilder builder(user);
   Attribute key = builder.getDenseI64ArrayAttr(dimensions);
   for (Block *block = user->getBlock(); block;
        block = block->getParentOp()->getBlock())
-    if (Value known = made.lookup({operand, type, key, block}))
+    if (Value known = made.lookup({operand, type, key, layout, block}))
       return known;
-  Value result = create(builder)->getResult(0);
-  return made[{operand, type, key, user->getBlock()}] = result;
+  Operation *op = create(builder);
+  setLayouts(op, layout);
+  return made[{operand, type, key, layout, user->getBlock()}] =
+             op->getResult(0);
+}
+
+static bool grows(int64_t size, int64_t target) {
+  return size == 1 && target != 1;
+}
+
+static RankedTensorType keepDimensions(RankedTensorType type,
+                                       ArrayRef<int64_t> kept) {
+  auto sizes =
+      llvm::map_to_vector(kept, [&](int64_t d) { return type.getDimSize(d); });
+  auto bounds = llvm::map_to_vector(kept, [&](int64_t d) {
+    return type.isDynamicDim(d) ? getSizeOrBound(type, d)
+                                : ShapedType::kDynamic;
+  });
+  return RankedTensorType::get(
+      sizes, type.getElementType(),
+      llvm::all_of(bounds, ShapedType::isDynamic)
+          ? Attribute()
+          : BoundsAttr::get(type.getContext(), bounds));
 }
 
 Value BroadcastExpander::expandStatic(Operation *op, Value operand,
@@ -83,56 +107,57 @@ Value BroadcastExpander::expandStatic(Operation *op, Value operand,
   auto from = cast<RankedTensorType>(operand.getType());
   auto to = cast<RankedTensorType>(op->getResult(0).getType())
                 .clone(from.getElementType());
-  if (from.getShape() == to.getShape())
-    return operand;
   // HLO's broadcast stretches nothing, so the 1s that grow are dropped first.
-  SmallVector<int64_t> kept, sizes, targets;
+  SmallVector<int64_t> kept, targets;
   for (auto [source, size, target] :
        llvm::enumerate(from.getShape(), alignment)) {
-    if (size != to.getDimSize(target))
+    if (grows(size, to.getDimSize(target)))
       continue;
     kept.push_back(source);
-    sizes.push_back(size);
     targets.push_back(target);
   }
+  if (kept.size() == to.getShape().size())
+    return operand;
+
   const DialectBuilder &dialect = semantics.getBuilder(op);
   Value input = operand;
   if (kept.size() != alignment.size()) {
-    auto type = RankedTensorType::get(sizes, from.getElementType());
-    input = getOrCreate(op, operand, type, kept, [&](OpBuilder &builder) {
+    Type type = keepDimensions(from, kept);
+    input = getOrCreate(op, operand, type, kept, {}, [&](OpBuilder &builder) {
       Operation *reshape = dialect.createReshape(builder, operand, type);
       inheritSharding(reshape, operand, kept,
                       llvm::to_vector(llvm::seq<int64_t>(kept.size())));
       return reshape;
     });
   }
-  return getOrCreate(op, input, to, targets, [&](OpBuilder &builder) {
+  // A program that has its layouts stays valid: the op reads as it writes.
+  Attribute layout;
+  if (LayoutAttr own = getLeafLayout(getLayoutAttr(op->getResult(0)), 0))
+    layout =
+        packLayouts(LayoutAttr::get(op->getContext(), own.getMinorToMajor()));
+  return getOrCreate(op, input, to, targets, layout, [&](OpBuilder &builder) {
     Operation *broadcast = dialect.createBroadcast(builder, input, to, targets);
     inheritSharding(broadcast, operand, kept, targets);
     return broadcast;
   });
 }
 
-FailureOr<SmallVector<Value>>
-BroadcastExpander::expandDynamic(Operation *op, ValueRange operands,
-                                 ArrayRef<Alignment> alignments) {
+bool BroadcastExpander::expandDynamic(Operation *op,
+                                      MutableArrayRef<Value> operands,
+                                      ArrayRef<Alignment> alignments) {
   OpBuilder builder(op);
-  auto type = cast<RankedTensorType>(op->getResult(0).getType());
   SmallVector<Operation *> broadcasts =
-      semantics.getBuilder(op).createDynamicBroadcasts(builder, operands,
-                                                       alignments, type);
-  if (broadcasts.empty())
-    return op->emitOpError()
-           << "cannot broadcast to the dynamic shape of " << type;
-  SmallVector<Value> results;
+      semantics.getBuilder(op).createDynamicBroadcasts(
+          builder, ArrayRef<Value>(operands), alignments,
+          cast<RankedTensorType>(op->getResult(0).getType()));
   for (auto [broadcast, operand, alignment] :
-       llvm::zip_equal(broadcasts, operands, alignments)) {
+       llvm::zip(broadcasts, operands, alignments)) {
     inheritSharding(broadcast, operand,
                     llvm::to_vector(llvm::seq<int64_t>(alignment.size())),
                     alignment);
-    results.push_back(broadcast->getResult(0));
+    operand = broadcast->getResult(0);
   }
-  return results;
+  return !broadcasts.empty();
 }
 
 /// Whether an op that allows only scalars and 1s to grow has any that do.
@@ -144,7 +169,7 @@ static bool growsAnOperand(Operation *op) {
   return llvm::any_of(getDataOperands(op), [&](Value operand) {
     return !llvm::equal(
         getShape(operand), result,
-        [](int64_t size, int64_t target) { return size != 1 || target == 1; });
+        [](int64_t size, int64_t target) { return !grows(size, target); });
   });
 }
 
@@ -158,19 +183,20 @@ FailureOr<bool> BroadcastExpander::expand(Operation *op) {
   if (failed(alignments))
     return failure();
 
+  // A select's predicate may stay a scalar, which spares an array.
+  size_t first = kind == Broadcasting::Lowered && operands.size() == 3 &&
+                 alignments->front().empty();
+  auto pending = MutableArrayRef(operands).drop_front(first);
+  auto itsAlignments = ArrayRef(*alignments).drop_front(first);
   auto isDynamic = [](Value value) {
     return ShapedType::isDynamicShape(getShape(value));
   };
-  if (isDynamic(op->getResult(0)) || llvm::any_of(operands, isDynamic)) {
-    FailureOr<SmallVector<Value>> expanded =
-        expandDynamic(op, operands, *alignments);
-    if (failed(expanded))
-      return failure();
-    operands = std::move(*expanded);
-  } else {
-    for (auto [operand, alignment] : llvm::zip_equal(operands, *alignments))
+  // In HLO a dynamic size is a part of the type, and never turns out to be a 1
+  // that grows.
+  if (!(isDynamic(op->getResult(0)) || llvm::any_of(pending, isDynamic)) ||
+      !expandDynamic(op, pending, itsAlignments))
+    for (auto [operand, alignment] : llvm::zip_equal(pending, itsAlignments))
       operand = expandStatic(op, operand, alignment);
-  }
 
   if (kind == Broadcasting::Implicit) {
     // In place, so that the op keeps its name and its control edges.

@@ -22,18 +22,18 @@ private:
 
   FailureOr<SmallVector<Alignment>> align(Operation *op, ValueRange operands);
   Value expandStatic(Operation *op, Value operand, ArrayRef<int64_t> alignment);
-  FailureOr<SmallVector<Value>> expandDynamic(Operation *op,
-                                              ValueRange operands,
-                                              ArrayRef<Alignment> alignments);
+  /// Replaces the operands, unless the dialect has no dynamic broadcast.
+  bool expandDynamic(Operation *op, MutableArrayRef<Value> operands,
+                     ArrayRef<Alignment> alignments);
   void inheritSharding(Operation *op, Value operand, ArrayRef<int64_t> kept,
                        ArrayRef<int64_t> targets);
   Value getOrCreate(Operation *user, Value operand, Type type,
-                    ArrayRef<int64_t> dimensions,
+                    ArrayRef<int64_t> dimensions, Attribute layout,
                     function_ref<Operation *(OpBuilder &)> create);
 
   Semantics &semantics;
   Shardings &shardings;
-  DenseMap<std::tuple<Value, Type, Attribute, Block *>, Value> made;
+  DenseMap<std::tuple<Value, Type, Attribute, Attribute, Block *>, Value> made;
 };
 
 } // namespace mlir::mhlo_ext

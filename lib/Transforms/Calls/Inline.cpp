@@ -1,5 +1,6 @@
 //===- Inline.cpp - The xla-inline pass -----------------------------------===//
 
+#include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/Semantics/Program.h"
@@ -24,7 +25,10 @@ static bool saysNothingOfValues(ArrayAttr dictionaries) {
          llvm::all_of(dictionaries.getAsRange<DictionaryAttr>(),
                       [](DictionaryAttr attrs) {
                         return llvm::all_of(attrs, [](NamedAttribute attr) {
+                          auto mode = dyn_cast<StringAttr>(attr.getValue());
                           return attr.getName() == kLayoutAttrName ||
+                                 (attr.getName() == kLayoutModeAttrName &&
+                                  mode && mode == "default") ||
                                  attr.getName().getValue().starts_with("jax.");
                         });
                       });
@@ -39,7 +43,7 @@ static func::FuncOp getInlinable(Operation *op, Semantics &semantics) {
       semantics.getCallees(op).front().block->getParentOp());
   bool losesNothing = callee && !callee.getNoInline() &&
                       callee->getRawDictionaryAttrs().empty() &&
-                      isa<func::ReturnOp>(callee.front().back()) &&
+
                       saysNothingOfValues(callee.getArgAttrsAttr()) &&
                       saysNothingOfValues(callee.getResAttrsAttr());
   return losesNothing ? callee : nullptr;

@@ -11,7 +11,9 @@ using namespace mlir::mhlo_ext;
 static bool addsNothing(Operation *op) {
   return getDataOperands(op).size() == op->getNumOperands() &&
          llvm::all_of(op->getRawDictionaryAttrs(), [](NamedAttribute attr) {
-           return attr.getName() == kLayoutAttrName;
+           auto nested = dyn_cast<DictionaryAttr>(attr.getValue());
+           return attr.getName() == kLayoutAttrName ||
+                  (nested && nested.empty());
          });
 }
 

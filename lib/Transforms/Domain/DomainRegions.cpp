@@ -3,7 +3,7 @@
 #include "mhlo_ext/Transforms/DomainRegions.h"
 
 #include "lib/IR/OpSupport.h"
-#include "lib/Transforms/Domain/Sides.h"
+#include "lib/Transforms/Domain/Constants.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 using namespace mlir;
@@ -46,7 +46,7 @@ void RegionFinder::connect(Operation *op) {
     domains.push_back(domain);
     return;
   }
-  if (op->hasTrait<OpTrait::IsTerminator>() ||
+  if (op->hasTrait<OpTrait::IsTerminator>() || isFoldedConstant(op) ||
       (op->getNumResults() == 0 && op->getNumOperands() == 0))
     return;
   unsigned node = addNode();
@@ -57,7 +57,7 @@ void RegionFinder::connect(Operation *op) {
       nodes.join(node, other);
   for (OpOperand &use :
        op->getOpOperands().take_front(getDataOperands(op).size()))
-    if (sides.get(use) == side)
+    if (sides.get(use) == side && !isFoldedConstant(use.get().getDefiningOp()))
       nodes.join(node, getNode(use.get()));
 }
 
@@ -84,7 +84,8 @@ std::vector<DomainRegion> RegionFinder::run(Operation *root) {
     regionOf(argument).arguments.push_back(argument);
   for (DomainOp domain : domains) {
     regionOf(domain).entries.push_back(domain);
-    regionOf(domain.getOperand()).exits.push_back(domain);
+    if (!isFoldedConstant(domain.getOperand().getDefiningOp()))
+      regionOf(domain.getOperand()).exits.push_back(domain);
   }
   llvm::erase_if(regions, [](const DomainRegion &region) {
     return region.ops.empty() && region.arguments.empty() &&
@@ -100,6 +101,7 @@ std::vector<DomainRegion> mhlo_ext::findDomainRegions(Operation *root,
 
 FailureOr<std::vector<DomainRegion>>
 mhlo_ext::findDomainRegions(Operation *root, Attribute kind) {
+  root->getContext()->loadDialect<MhloExtDialect>();
   Semantics semantics;
   std::unique_ptr<Sides> sides = Sides::create(root, kind, semantics);
   if (!sides)

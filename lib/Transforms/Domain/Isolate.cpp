@@ -1,7 +1,8 @@
 //===- Isolate.cpp - The xla-domain-isolate pass --------------------------===//
 
 #include "lib/IR/OpSupport.h"
-#include "lib/Transforms/Domain/Sides.h"
+#include "lib/Transforms/Domain/BoundaryReport.h"
+#include "lib/Transforms/Domain/Constants.h"
 #include "lib/Transforms/Layout/ValueLayouts.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
@@ -91,7 +92,7 @@ DomainOp Isolator::getDomain(Value operand, Attribute operandSide,
                              Attribute userSide) {
   DomainOp &domain = domains[{operand, operandSide, userSide}];
   if (!domain) {
-    auto builder = OpBuilder::atBlockEnd(operand.getParentBlock());
+    auto builder = OpBuilder::atBlockBegin(operand.getParentBlock());
     domain = DomainOp::create(builder, operand.getLoc(), operand,
                               sides.getKind(), operandSide, userSide);
     setLayouts(domain, getLayouts(operand, semantics));
@@ -103,8 +104,14 @@ DomainOp Isolator::getDomain(Value operand, Attribute operandSide,
 
 void Isolator::isolate(OpOperand &use) {
   Origin origin = trace(use.get());
-  Attribute sourceSide = sides.get(origin.source), userSide = sides.get(use);
-  if (sourceSide == userSide)
+  Attribute sourceSide = sides.get(origin.source);
+  bool mustFence =
+      sourceSide && isFoldedConstant(origin.source.getDefiningOp());
+  bool isReturned = use.getOwner()->hasTrait<OpTrait::IsTerminator>();
+  if (isReturned && (!mustFence || origin.fence))
+    return;
+  Attribute userSide = isReturned ? Attribute() : sides.get(use);
+  if (sourceSide == userSide && (!mustFence || origin.fence))
     return;
   if (origin.fence) {
     Attribute arrived = sides.getRecorded(origin.fence.getUserSideAttr());
@@ -126,8 +133,7 @@ unsigned Isolator::run(Operation *root) {
                            sides.getRecorded(domain.getOperandSideAttr()),
                            sides.getRecorded(domain.getUserSideAttr())},
                           domain);
-    if (op != root && !isa<DomainOp>(op) &&
-        !op->hasTrait<OpTrait::IsTerminator>())
+    if (op != root && !isa<DomainOp>(op))
       users.push_back(op);
   });
   for (Operation *op : users)
@@ -150,6 +156,8 @@ struct IsolatePass final
     if (!sides)
       return signalPassFailure();
     numDomains += Isolator(*sides, semantics).run(root);
+    if (!report.empty() && failed(writeBoundaryReport(root, report, semantics)))
+      signalPassFailure();
   }
 };
 } // namespace

@@ -1,6 +1,7 @@
 //===- Remove.cpp - The xla-domain-remove pass ----------------------------===//
 
-#include "lib/Transforms/Domain/Sides.h"
+#include "lib/IR/OpSupport.h"
+#include "lib/Transforms/Domain/Constants.h"
 #include "lib/Transforms/Layout/ValueLayouts.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
@@ -48,6 +49,17 @@ static void keepSideOfEmptyRegion(DomainOp domain, Sides &sides,
   sides.set(element, side);
 }
 
+static void bypass(DomainOp domain) {
+  // What had to run before the domain must run before its users.
+  if (!domain.getAfter().empty())
+    for (Operation *user :
+         SetVector<Operation *>(llvm::from_range, domain->getUsers()))
+      if (isa<HloOpInterface>(user))
+        addControlOperands(user, domain.getAfter());
+  domain.replaceAllUsesWith(domain.getOperand());
+  domain.erase();
+}
+
 namespace {
 struct RemovePass final : mhlo_ext::impl::XlaDomainRemovePassBase<RemovePass> {
   using XlaDomainRemovePassBase::XlaDomainRemovePassBase;
@@ -73,13 +85,13 @@ struct RemovePass final : mhlo_ext::impl::XlaDomainRemovePassBase<RemovePass> {
         for (DomainOp domain : region.entries)
           keepSideOfEmptyRegion(domain, *sides, semantics);
     }
-    root->walk([&](DomainOp domain) {
-      if (!sides->asDomain(domain))
-        return;
-      domain.replaceAllUsesWith(domain.getOperand());
-      domain.erase();
-      ++numRemoved;
-    });
+    SmallVector<DomainOp, 0> domains;
+    for (const DomainRegion &region : regions)
+      domains.append(region.entries);
+    if (!domains.empty())
+      restoreConstants(root, *sides);
+    llvm::for_each(domains, bypass);
+    numRemoved += domains.size();
   }
 };
 } // namespace

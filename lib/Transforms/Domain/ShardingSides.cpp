@@ -24,6 +24,7 @@ public:
   void set(Operation *op, Attribute side) override {
     shardings.set(op, cast<ShardingAttr>(side));
   }
+  void clear(Operation *op) override { Shardings::clear(op); }
   void normalize(const DomainRegion &region, Attribute side) override;
 
 private:

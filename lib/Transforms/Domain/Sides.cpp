@@ -32,6 +32,7 @@ public:
   void set(Operation *op, Attribute side) override {
     op->setDiscardableAttr(name, side);
   }
+  void clear(Operation *op) override { op->removeDiscardableAttr(name); }
 
 private:
   StringAttr name;
@@ -49,6 +50,7 @@ public:
   }
 
   void set(Operation *op, Attribute side) override { host.setSide(op, side); }
+  void clear(Operation *op) override { host.setSide(op, {}); }
 
 private:
   DomainKindAttrInterface host;

@@ -30,7 +30,9 @@ public:
 
   /// Gives `side` to the region's members that have none.
   virtual void normalize(const DomainRegion &region, Attribute side);
+  /// For an op that has none.
   virtual void set(Operation *op, Attribute side) = 0;
+  virtual void clear(Operation *op) = 0;
 
 protected:
   explicit Sides(Attribute kind) : kind(kind) {}

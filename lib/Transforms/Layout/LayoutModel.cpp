@@ -90,7 +90,9 @@ Span ModelBuilder::define(ValueRange values, bool areAlike, bool keepsOrder) {
       while (defaults.size() <= rank)
         defaults.push_back(
             LayoutAttr::getRowMajor(type.getContext(), defaults.size()));
-      Leaf leaf{kNone, packed ? getLeafLayout(packed, index) : defaults[rank]};
+      LayoutAttr layout =
+          packed ? getLeafLayout(packed, index) : defaults[rank];
+      Leaf leaf{kNone, layout, layout};
       if (areAlike && model.leaves.size() > start &&
           model.leaves[start].layout.getRank() == leaf.layout.getRank()) {
         leaf.slot = model.leaves[start].slot;
@@ -131,14 +133,15 @@ void ModelBuilder::pin(Leaf leaf, ArrayRef<int64_t> order, bool isTarget) {
 }
 
 void ModelBuilder::pinAsTheyAre(Span span) {
-  for (Leaf leaf : getLeaves(span))
-    pin(leaf, leaf.layout.getMinorToMajor(), /*isTarget=*/false);
+  pinTo(span, llvm::map_to_vector(getLeaves(span),
+                                  [](Leaf leaf) { return leaf.written; }));
 }
 
 void ModelBuilder::pinTo(Span span, ArrayRef<LayoutAttr> layouts) {
-  for (auto [leaf, layout] : llvm::zip_equal(getLeaves(span), layouts))
+  for (auto [leaf, layout] : llvm::zip_equal(getLeaves(span), layouts)) {
     leaf.layout = layout;
-  pinAsTheyAre(span);
+    pin(leaf, layout.getMinorToMajor(), /*isTarget=*/false);
+  }
 }
 
 /// Of `uses`, those take part that have a slot.
@@ -298,6 +301,9 @@ LogicalResult ModelBuilder::pinSignature(Span span, DictionaryAttr attrs,
   Attribute packed = get(kEntryLayoutAttrName) ? get(kEntryLayoutAttrName)
                                                : get(kLayoutAttrName);
   auto mode = dyn_cast_if_present<StringAttr>(get(kLayoutModeAttrName));
+  if (!mode && get(kLayoutModeAttrName))
+    return emitError(loc) << kLayoutModeAttrName << " must be a string, but is "
+                          << get(kLayoutModeAttrName);
   if (mode && mode == "auto")
     return success();
   if (mode && mode != "default") {

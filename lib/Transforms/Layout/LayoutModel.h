@@ -9,9 +9,6 @@
 
 namespace mlir::mhlo_ext {
 
-/// On a function's argument or result: "default", "auto" or a layout.
-inline constexpr StringLiteral kLayoutModeAttrName = "mhlo.layout_mode";
-
 /// The problem, and where its slots are in the program.
 struct LayoutModel {
   struct Leaf {
@@ -19,6 +16,8 @@ struct LayoutModel {
     unsigned slot;
     /// As it is now, or as it is demanded. All but its order will stay.
     LayoutAttr layout;
+    /// As the input has it, which is what an op with fixed layouts expects.
+    LayoutAttr written;
   };
 
   /// A run of `leaves`. Values that pass arrays on share theirs.

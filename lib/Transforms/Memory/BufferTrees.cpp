@@ -4,21 +4,9 @@
 
 #include "lib/IR/CheckSupport.h"
 #include "lib/Transforms/Layout/ValueLayouts.h"
-#include "mlir/Dialect/Quant/IR/QuantTypes.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
-
-constexpr int64_t kPointerBytes = 8;
-
-static uint64_t getElementBytes(Type type) {
-  if (auto complex = dyn_cast<ComplexType>(type))
-    return 2 * getElementBytes(complex.getElementType());
-  if (auto quantized = dyn_cast<quant::QuantizedType>(type))
-    type = quantized.getStorageType();
-  return type.isIntOrFloat() ? llvm::divideCeil(type.getIntOrFloatBitWidth(), 8)
-                             : kPointerBytes;
-}
 
 /// Tiles add nothing, and a dimension without a bound counts as 1.
 static int64_t getBytes(Type type, LayoutAttr layout) {

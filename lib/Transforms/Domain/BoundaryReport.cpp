@@ -1,0 +1,117 @@
+//===- BoundaryReport.cpp - Where shardings change ------------------------===//
+
+#include "lib/Transforms/Domain/BoundaryReport.h"
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/OpSupport.h"
+#include "lib/IR/ShardingLeaf.h"
+#include "lib/Semantics/Shardings.h"
+#include "lib/Transforms/Domain/Resharding.h"
+#include "lib/Transforms/Reports.h"
+#include "mhlo_ext/IR/Ops.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+constexpr int64_t kBoundaryReportVersion = 1;
+
+namespace {
+/// One array that crosses a domain.
+struct Boundary {
+  Value source;
+  Operation *user;
+  Type type;
+  ShardingAttr from, to;
+  std::optional<int64_t> bytes;
+};
+
+class BoundaryFinder {
+public:
+  explicit BoundaryFinder(Semantics &semantics)
+      : semantics(semantics), shardings(semantics) {}
+
+  void visit(DomainOp domain);
+  std::vector<Boundary> boundaries;
+
+private:
+  void visitUse(DomainOp domain, OpOperand &use);
+
+  Semantics &semantics;
+  Shardings shardings;
+  DenseSet<std::tuple<Operation *, unsigned, Attribute>> seen;
+  DenseMap<std::tuple<Type, Attribute, Attribute>, std::optional<int64_t>>
+      costs;
+};
+} // namespace
+
+static bool isKnown(ShardingAttr sharding) {
+  return sharding && sharding.getLeaf().kind !=
+                         mhlo_ext::detail::ShardingLeaf::Kind::Unknown;
+}
+
+/// Between a tuple and its elements, only the leaves that the user takes cross.
+void BoundaryFinder::visitUse(DomainOp domain, OpOperand &use) {
+  Operation *user = use.getOwner();
+  Flow flow = semantics.getTraits(user).flow;
+  LeafCounter &counter = shardings.getLeafCounter();
+  Type type = domain.getType();
+  unsigned firstFrom = 0, firstTo = 0;
+  if (flow == Flow::TupleElement) {
+    firstFrom = counter.offset(cast<TupleType>(type),
+                               semantics.getDialect(user).getTupleIndex(user));
+    type = user->getResult(0).getType();
+  } else if (flow == Flow::Tuple) {
+    firstTo = counter.offset(cast<TupleType>(user->getResult(0).getType()),
+                             use.getOperandNumber());
+  }
+  for (auto [index, leaf] : llvm::enumerate(getLeafTypes(type))) {
+    ShardingAttr from = shardings.getPart(
+        cast<ShardingAttr>(domain.getOperandSideAttr()), firstFrom + index, 1);
+    ShardingAttr to = shardings.getPart(
+        cast<ShardingAttr>(domain.getUserSideAttr()), firstTo + index, 1);
+    if (from == to || !isKnown(from) || !isKnown(to) ||
+        !seen.insert({domain, firstFrom + index, to}).second)
+      continue;
+    auto [cost, isNew] = costs.try_emplace({leaf, from, to});
+    if (isNew)
+      cost->second = getReceivedBytes(leaf, from, to, getNumPartitions(domain));
+    boundaries.push_back(
+        {domain.getOperand(), user, leaf, from, to, cost->second});
+  }
+}
+
+void BoundaryFinder::visit(DomainOp domain) {
+  auto kind = dyn_cast<StringAttr>(domain.getKind());
+  if (!kind || kind != kShardingKind || !domain.getOperandSideAttr() ||
+      !domain.getUserSideAttr())
+    return;
+  // Uses are listed from the last that was added to the first.
+  for (OpOperand *use : llvm::reverse(
+           llvm::to_vector(llvm::make_pointer_range(domain->getUses()))))
+    if (use->getOperandNumber() < getDataOperands(use->getOwner()).size())
+      visitUse(domain, *use);
+}
+
+LogicalResult mhlo_ext::writeBoundaryReport(Operation *root, StringRef path,
+                                            Semantics &semantics) {
+  BoundaryFinder finder(semantics);
+  root->walk([&](DomainOp domain) { finder.visit(domain); });
+  llvm::stable_sort(
+      finder.boundaries,
+      [](const Boundary &a, const Boundary &b) { return a.bytes > b.bytes; });
+  return writeReport(
+      root, path, kBoundaryReportVersion, [&](llvm::json::OStream &json) {
+        json.attributeArray("boundaries", [&] {
+          for (const Boundary &boundary : finder.boundaries)
+            json.object([&] {
+              json.attribute("received_bytes", boundary.bytes);
+              json.attribute("type", toJson(boundary.type));
+              json.attribute("from", boundary.from.str());
+              json.attribute("to", boundary.to.str());
+              json.attribute("location", toJson(boundary.user->getLoc()));
+              json.attribute("operand_location",
+                             toJson(boundary.source.getLoc()));
+            });
+        });
+      });
+}

@@ -1,0 +1,43 @@
+//===- Constants.cpp - Constants that the folder merges -------------------===//
+
+#include "lib/Transforms/Domain/Constants.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+static Attribute getExpectedSide(OpOperand &use, Sides &sides) {
+  Operation *user = use.getOwner();
+  while (isa<DomainOp>(user) && !sides.asDomain(user) && !user->use_empty())
+    user = *user->user_begin();
+  if (DomainOp domain = sides.asDomain(user))
+    return sides.getRecorded(domain.getOperandSideAttr());
+  if (user->hasTrait<OpTrait::IsTerminator>())
+    return {};
+  return user == use.getOwner() ? sides.get(use) : sides.get(user);
+}
+
+void mhlo_ext::restoreConstants(Operation *root, Sides &sides) {
+  SmallVector<Operation *> constants;
+  root->walk([&](Operation *op) {
+    if (isFoldedConstant(op) && !op->use_empty())
+      constants.push_back(op);
+  });
+  for (Operation *constant : constants) {
+    llvm::MapVector<Attribute, SmallVector<OpOperand *>> usesBySide;
+    for (OpOperand &use : constant->getUses())
+      usesBySide[getExpectedSide(use, sides)].push_back(&use);
+    OpBuilder builder(constant);
+    for (auto &[side, uses] : usesBySide) {
+      if (side == sides.get(constant))
+        continue;
+      Operation *copy = builder.clone(*constant);
+      sides.clear(copy);
+      if (side)
+        sides.set(copy, side);
+      for (OpOperand *use : uses)
+        use->set(copy->getResult(0));
+    }
+    if (constant->use_empty())
+      constant->erase();
+  }
+}

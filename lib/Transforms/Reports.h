@@ -1,0 +1,25 @@
+//===- Reports.h - What the passes' JSON reports share ----------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_REPORTS_H
+#define MHLO_EXT_LIB_TRANSFORMS_REPORTS_H
+
+#include "mlir/IR/Operation.h"
+#include "llvm/Support/JSON.h"
+
+namespace mlir::mhlo_ext {
+
+/// Writes one object, with `version` and the fields that `writeFields` adds, to
+/// `path`; `-` is standard output. A failure is an error at `root`.
+LogicalResult
+writeReport(Operation *root, StringRef path, int64_t version,
+            function_ref<void(llvm::json::OStream &)> writeFields);
+
+/// As far as the location has them: `file`, `line` and `column` in the
+/// program's own source, or else in the input; `name`, from HLO; and `op_name`.
+llvm::json::Value toJson(Location loc);
+
+llvm::json::Value toJson(Type type);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_REPORTS_H

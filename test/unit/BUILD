@@ -1,0 +1,22 @@
+load("@rules_cc//cc:defs.bzl", "cc_test")
+load("//bazel:defs.bzl", "COPTS")
+
+[
+    cc_test(
+        name = name,
+        size = "small",
+        srcs = [name + ".cpp"],
+        copts = COPTS,
+        linkopts = [
+            "-lgtest",
+            "-lgtest_main",
+        ],
+        deps = [library],
+    )
+    for name, library in [
+        ("DimensionOrdersTest", "//lib/Solvers"),
+        ("HostTest", "//:mhlo_ext"),
+        ("OrdersTest", "//lib/Solvers"),
+        ("ShardingTest", "//lib/IR"),
+    ]
+]
