@@ -12,6 +12,10 @@ from jaxlib.mlir import ir
 
 PREFIX = "mhlo_ext."
 
+# With factors of 2 and 3, so that a mesh's axes need not line up with a grid's.
+NUM_DEVICES = 24
+jax.config.update("jax_num_cpu_devices", NUM_DEVICES)
+
 
 def reprint_hlo(program: Path) -> str:
     """The module as JAX prints it, with metadata and stack-frame tables."""

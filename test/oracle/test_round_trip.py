@@ -26,7 +26,11 @@ def test_hlo_round_trip(program, route, driver, xla):
 @for_each(select(".mlir"))
 def test_mlir_round_trip(program, driver):
     locations = " loc(" in program.read_text()
-    written = driver.to_mlir(program, *(["--mlir-print-debuginfo"] if locations else []))
+    flags = ["--mlir-print-debuginfo"] if locations else []
+    # The pretty form of func.func has no place for empty lists of argument attributes.
+    if '"func.func"' in program.read_text():
+        flags.append("--mlir-print-op-generic")
+    written = driver.to_mlir(program, *flags)
 
     actual, expected = (
         mask_text_positions(generic_form(path, locations=locations), program).splitlines()

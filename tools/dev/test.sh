@@ -26,8 +26,13 @@ require_judges() {
   [[ -n ${XLA_REF:-} ]] || require_xla_ref
 }
 
+build_oracle_tools() {
+  build_quietly //tools:mhlo-ext-opt //test/oracle:list-tiles
+}
+
 run_pytest() {
   MHLO_EXT_OPT=${MHLO_EXT_OPT:-$driver} XLA_REF=${XLA_REF:-$xla_ref} \
+    LIST_TILES=$root/bazel-bin/test/oracle/list-tiles \
     run_jax_python -m pytest "$root/test/oracle" "$@"
 }
 
@@ -51,7 +56,7 @@ command_test() {
   trap 'rm -rf "$reports"' EXIT
 
   run_bazel_tests "$reports/bazel.json"
-  if build_driver; then
+  if build_oracle_tools; then
     run_oracle_tests "$reports/oracle.xml"
   else
     say "mhlo-ext-opt did not build, so the oracle tests cannot run"
@@ -64,7 +69,7 @@ command_test() {
 command_oracle() {
   if [[ -z ${MHLO_EXT_OPT:-} ]]; then
     require_build_tools
-    build_driver || die "mhlo-ext-opt did not build"
+    build_oracle_tools || die "mhlo-ext-opt did not build"
   fi
   require_judges
   run_pytest "$@"

@@ -1,0 +1,9 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//bazel:defs.bzl", "COPTS")
+
+cc_binary(
+    name = "time-pass",
+    srcs = ["TimePass.cpp"],
+    copts = COPTS,
+    deps = ["//:mhlo_ext"],
+)
