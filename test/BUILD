@@ -1,4 +1,6 @@
 [
+    # Bazel 7 has the rule built in; rules_shell would be a download.
+    # buildifier: disable=native-sh-test
     sh_test(
         name = test + ".lit",
         size = "small",

@@ -38,7 +38,7 @@ AttributeReader::parseEach(function_ref<ParseResult(StringRef)> parseValue) {
     if (key.empty())
       return cursor.emitExpected("the name of an attribute");
     if (!seen.insert(key).second)
-      return cursor.emitError(key.data()) << "'" << key << "' is given twice";
+      return cursor.emitError(key.begin()) << "'" << key << "' is given twice";
     if (cursor.expect('=') || parseValue(key))
       return failure();
   }
@@ -58,7 +58,7 @@ ParseResult AttributeReader::parseComputation(Attribute &value) {
     return failure();
   value = computations.lookup(name);
   if (!value)
-    return cursor.emitError(name.data())
+    return cursor.emitError(name.begin())
            << "no computation '" << name << "' is defined before this";
   return success();
 }

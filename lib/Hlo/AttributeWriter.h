@@ -22,8 +22,7 @@ public:
 
 private:
   void printComputations(ArrayAttr symbols);
-  void printSharding(Attribute sharding, DictionaryAttr verbatim,
-                     StringRef key);
+  void printSharding(Attribute attr, DictionaryAttr verbatim, StringRef key);
   LogicalResult printDomain(Operation *op);
   LogicalResult printOperandLayouts(Operation *op, ArrayAttr layouts);
 

@@ -12,7 +12,7 @@ using namespace mlir::mhlo_ext::hlo;
 
 Location ComputationReader::getLoc(const Instruction &instruction) {
   return instruction.metadata.locate(builder.getStringAttr(instruction.name),
-                                     locate(instruction.name.data()));
+                                     locate(instruction.name.begin()));
 }
 
 ParseResult ComputationReader::parseOperand(Value &operand) {
@@ -23,7 +23,7 @@ ParseResult ComputationReader::parseOperand(Value &operand) {
     return failure();
   operand = values.lookup(name);
   if (!operand)
-    return cursor.emitError(name.data())
+    return cursor.emitError(name.begin())
            << "no instruction '" << name << "' is defined before this";
   if (shape.type && !typesFit(shape.type, operand.getType()))
     return cursor.emitError(start)
@@ -122,7 +122,7 @@ ParseResult ComputationReader::parseOp(Instruction &instruction,
   state.addTypes(instruction.shape.type);
   if (failed(
           addHloOperands(state, instruction.operands, instruction.after, [&] {
-            return cursor.emitError(instruction.opcode.data())
+            return cursor.emitError(instruction.opcode.begin())
                    << instruction.opcode << " ";
           })))
     return failure();
@@ -144,7 +144,7 @@ ParseResult ComputationReader::parseInstruction(Value &result) {
   auto [earlier, isNew] = values.try_emplace(instruction.name, result);
   if (isNew)
     return success();
-  InFlightDiagnostic error = cursor.emitError(instruction.name.data())
+  InFlightDiagnostic error = cursor.emitError(instruction.name.begin())
                              << "'" << instruction.name << "' is defined twice";
   error.attachNote(earlier->second.getLoc()) << "first defined here";
   return error;
@@ -196,7 +196,7 @@ FailureOr<func::FuncOp> ComputationReader::parse(ModuleOp module) {
       (cursor.peek() == '(' && parseSignature(signature)))
     return failure();
   builder.setInsertionPointToEnd(module.getBody());
-  auto function = func::FuncOp::create(builder, locate(name.data()), name,
+  auto function = func::FuncOp::create(builder, locate(name.begin()), name,
                                        builder.getFunctionType({}, {}));
   function.setPrivate();
   Block *body = builder.createBlock(&function.getBody());
@@ -212,7 +212,7 @@ FailureOr<func::FuncOp> ComputationReader::parse(ModuleOp module) {
   func::ReturnOp::create(builder, root.getLoc(), root);
   if (auto *gap = llvm::find(parameterAttrs, nullptr);
       gap != parameterAttrs.end())
-    return cursor.emitError(name.data())
+    return cursor.emitError(name.begin())
            << "'" << name << "' has parameter " << parameterAttrs.size() - 1
            << ", but no parameter " << gap - parameterAttrs.begin();
   FunctionType type =
@@ -220,11 +220,11 @@ FailureOr<func::FuncOp> ComputationReader::parse(ModuleOp module) {
   if (signature &&
       !(llvm::equal(signature.getInputs(), type.getInputs(), typesFit) &&
         typesFit(signature.getResult(0), root.getType())))
-    return cursor.emitError(name.data())
+    return cursor.emitError(name.begin())
            << "'" << name << "' is declared as " << signature
            << ", but its parameters and root make it " << type;
   if (!attributes.declareComputation(name))
-    return cursor.emitError(name.data())
+    return cursor.emitError(name.begin())
            << "the computation '" << name << "' is defined twice";
 
   function.setType(type);

@@ -141,6 +141,8 @@ ParseResult hlo::parseSlice(TextCursor &cursor, Builder &builder,
 }
 
 void hlo::printSlice(raw_ostream &os, Operation *op) {
+  bool hasStrides = llvm::any_of(getIntegersAttr(op, "strides"),
+                                 [](int64_t stride) { return stride != 1; });
   llvm::ListSeparator comma;
   os << '{';
   for (auto [start, limit, stride] :
@@ -148,7 +150,7 @@ void hlo::printSlice(raw_ostream &os, Operation *op) {
                        getIntegersAttr(op, "limit_indices"),
                        getIntegersAttr(op, "strides"))) {
     os << comma << '[' << start << ':' << limit;
-    if (stride != 1)
+    if (hasStrides)
       os << ':' << stride;
     os << ']';
   }

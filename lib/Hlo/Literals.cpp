@@ -167,9 +167,9 @@ static ParseResult parseTuple(TextCursor &cursor, ShapeReader &shapes,
 ParseResult hlo::parseLiteral(TextCursor &cursor, ShapeReader &shapes,
                               Type type, Attribute &literal) {
   // Old dumps repeat the shape.
-  if (Shape repeated; cursor.peek() != '(' && shapes.atShape())
-    if (shapes.parse(repeated))
-      return failure();
+  if (StringRef repeated;
+      cursor.peek() != '(' && shapes.atShape() && cursor.parseRaw(repeated))
+    return failure();
   const char *start = cursor.position();
   if (cursor.consume('{') && cursor.consume("..."))
     return cursor.expect('}');
@@ -183,7 +183,7 @@ ParseResult hlo::parseLiteral(TextCursor &cursor, ShapeReader &shapes,
   return parseArray(cursor, array, literal);
 }
 
-static void printFloat(raw_ostream &os, APFloat value) {
+static void printFloat(raw_ostream &os, const APFloat &value) {
   if (value.isNaN()) {
     os << (value.isNegative() ? "-nan" : "nan");
     APInt payload = getMantissa(value);

@@ -167,7 +167,10 @@ LogicalResult ModuleWriter::write(raw_ostream &output) {
       return emitNotHlo(&op);
   func::FuncOp entry = findEntry(module);
   if (!entry)
-    return module.emitError("there is no public function to be HLO's ENTRY");
+    return module.emitError(
+        module.getBody()->empty()
+            ? "the input is empty"
+            : "there is no public function to be HLO's ENTRY");
   FailureOr<SmallVector<func::FuncOp>> order = sortCalleesFirst(module);
   if (failed(order))
     return failure();

@@ -17,7 +17,8 @@ static bool isNameCharacter(char c) {
 static bool isLegal(StringRef name) {
   return !name.empty() &&
          (llvm::isAlpha(name.front()) || name.front() == '_') &&
-         llvm::all_of(name, isNameCharacter);
+         llvm::all_of(name, isNameCharacter) &&
+         (name.contains('.') || !isTypeName(name));
 }
 
 std::string hlo::legalizeName(StringRef name) {
@@ -40,8 +41,7 @@ static void printName(raw_ostream &os, StringRef name) {
       "shard_as",    "shard_like",
       "true",        "unknown",
       "unreduced"};
-  if (!name.contains('.') &&
-      (isTypeName(name) || llvm::is_contained(kKeywords, name)))
+  if (!name.contains('.') && llvm::is_contained(kKeywords, name))
     os << '%';
   os << name;
 }

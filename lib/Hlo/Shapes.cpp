@@ -133,6 +133,9 @@ ParseResult ShapeReader::parseLeaf(Leaf &leaf) {
   const auto *element = llvm::find_if(
       kElementTypes, [&](const auto &entry) { return entry.first == name; });
   if (element == std::end(kElementTypes)) {
+    if (name == "b" && cursor.peek() == '(')
+      return cursor.emitError(start)
+             << "buffer shapes, b(...), are not supported";
     cursor.resetTo(start);
     return cursor.emitExpected("a shape such as f32[2,3]");
   }

@@ -202,7 +202,7 @@ mhlo_ext::checkDeviceIds(ArrayRef<int64_t> ids,
   llvm::sort(sorted);
   if (!sorted.empty() && sorted.front() < 0)
     return emitError() << "the device id " << sorted.front() << " is negative";
-  auto *repeated = std::adjacent_find(sorted.begin(), sorted.end());
+  auto *repeated = llvm::adjacent_find(sorted);
   if (repeated != sorted.end())
     return emitError() << "device " << *repeated << " is listed twice";
   return success();

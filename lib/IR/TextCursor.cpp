@@ -24,7 +24,7 @@ void TextCursor::skipSpace() {
     if (llvm::isSpace(*next)) {
       ++next;
     } else if (rest().starts_with("//")) {
-      next += std::min(rest().find('\n'), rest().size());
+      next += std::min(rest().find_first_of("\r\n"), rest().size());
     } else if (rest().starts_with("/*")) {
       size_t close = rest().find("*/", 2);
       // An open comment stays, for the caller's error to point at.

@@ -109,6 +109,19 @@ const DialectBuilder &Semantics::getBuilder(Operation *op) {
              : getHloBuilder();
 }
 
+bool Semantics::mayHoldTuples(Operation *root) {
+  bool hasOthers = false;
+  WalkResult result = root->walk([&](Operation *op) {
+    StringRef dialect = op->getName().getDialectNamespace();
+    hasOthers |=
+        !llvm::is_contained({"builtin", "func", "mhlo_ext", "sdy"}, dialect);
+    bool isHlo = dialect == "mhlo_ext" && !isa<DomainOp, CopyOp>(op);
+    return isHlo || dialect == "stablehlo" ? WalkResult::interrupt()
+                                           : WalkResult::advance();
+  });
+  return result.wasInterrupted() || !hasOthers;
+}
+
 SmallVector<InPlaceUpdate, 0> mhlo_ext::getDonatedArguments(Operation *op) {
   auto function = cast<func::FuncOp>(op);
   SmallVector<InPlaceUpdate, 0> updates;

@@ -36,6 +36,10 @@ public:
   /// For the dialect of `op`, or else of the program around it.
   const DialectBuilder &getBuilder(Operation *op);
 
+  /// Whether the program's consumer can be expected to know tuples: it has
+  /// HLO's or StableHLO's ops, or no others.
+  static bool mayHoldTuples(Operation *root);
+
   SymbolTableCollection &getSymbols() { return symbols; }
 
 private:
@@ -51,7 +55,7 @@ private:
 };
 
 /// The parts of a function's arguments that its caller lets results overwrite.
-SmallVector<InPlaceUpdate, 0> getDonatedArguments(Operation *function);
+SmallVector<InPlaceUpdate, 0> getDonatedArguments(Operation *op);
 
 } // namespace mlir::mhlo_ext
 

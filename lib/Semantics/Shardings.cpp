@@ -70,10 +70,14 @@ ShardingAttr Shardings::collapse(ShardingAttr sharding) {
 LogicalResult Shardings::check(DictionaryAttr attrs, Attribute shardyAttr,
                                Operation *op, TypeRange types,
                                ErrorFn emitError) {
+  if (!shardyAttr && (!attrs || attrs.empty()))
+    return success();
   FailureOr<ShardingAttr> sharding =
       read(attrs, shardyAttr, op->getParentOp(), types, emitError);
   if (failed(sharding) || !*sharding)
     return sharding;
+  for (Operation *holder = op; holder && sharded.insert(holder).second;)
+    holder = holder->getParentOp();
   // The dialect's verifier has seen its own attribute, and a Shardy mesh need
   // not span the partitions.
   if (lookUp(attrs, kShardingAttrName)) {
@@ -91,7 +95,8 @@ LogicalResult Shardings::checkOp(Operation *op) {
     return failure();
   if (Attribute attr = findShardyArguments(op))
     return check({}, attr, op, op->getOperandTypes(), emitOpError);
-  auto function = dyn_cast<FunctionOpInterface>(op);
+  auto function =
+      op->getNumRegions() ? dyn_cast<FunctionOpInterface>(op) : nullptr;
   if (!function || function.isExternal())
     return success();
   for (BlockArgument argument : function.getArguments()) {
@@ -117,7 +122,8 @@ LogicalResult Shardings::checkOp(Operation *op) {
 }
 
 LogicalResult Shardings::load(Operation *root) {
-  auto module = isa<ModuleOp>(root) ? root : root->getParentOfType<ModuleOp>();
+  Operation *module =
+      isa<ModuleOp>(root) ? root : root->getParentOfType<ModuleOp>();
   foundOwn = module && module->hasAttr(kVersionAttrName);
   WalkResult result = root->walk<WalkOrder::PreOrder>(
       [&](Operation *op) { return WalkResult(checkOp(op)); });
@@ -197,6 +203,22 @@ ShardingAttr Shardings::get(OpOperand &use) {
   Flow flow = semantics.getTraits(op).flow;
   return flow == Flow::Loop || flow == Flow::Forward ? get(op->getResult(index))
                                                      : sharding;
+}
+
+unsigned Shardings::countListed(Operation *op) {
+  auto ignore = [&] { return emitNothing(op->getContext()); };
+  if (Attribute attr = findShardyResults(op))
+    return shardy.read(attr, op->getParentOp(), ignore)
+        .value_or(ArrayRef<ShardingAttr>())
+        .size();
+  FailureOr<ShardingAttr> sharding =
+      read(op->getRawDictionaryAttrs(), {}, op, {}, ignore);
+  // One that cannot be read is there all the same.
+  if (failed(sharding))
+    return 1;
+  return !*sharding            ? 0
+         : sharding->isTuple() ? sharding->getElements().size()
+                               : 1;
 }
 
 ShardingAttr Shardings::getResult(Operation *op, unsigned index) {

@@ -21,10 +21,16 @@ public:
   /// sharding is none.
   LogicalResult load(Operation *root);
 
+  /// Whether load() found any in or on `function`, which is isolated from
+  /// above.
+  bool hasAny(Operation *function) const { return sharded.contains(function); }
+
   ShardingAttr get(Operation *op);
   ShardingAttr get(Value value);
   /// How the user wants the operand.
   ShardingAttr get(OpOperand &use);
+  /// For how many values the op lists a sharding, whether or not it has them.
+  unsigned countListed(Operation *op);
   /// What a function declares of its result.
   ShardingAttr getResult(Operation *op, unsigned index);
   /// ShardingAttr::collapse(), computed once for each tuple; null stays null.
@@ -65,6 +71,8 @@ private:
   LeafCounter leaves;
   /// Whether the program uses `mhlo_ext.sharding`.
   bool foundOwn = false;
+  /// The ops that have a sharding, on them or inside them.
+  DenseSet<Operation *> sharded;
   DenseMap<StringAttr, ShardingAttr> parsedStrings;
   DenseMap<ShardingAttr, StringAttr> strings;
   DenseMap<ShardingAttr, ShardingAttr> collapsed;

@@ -54,6 +54,7 @@ static std::vector<unsigned> runClock(const HeapProblem &problem,
 static std::vector<Range> findRanges(const HeapProblem &problem,
                                      ArrayRef<unsigned> ticks) {
   std::vector<Range> ranges;
+  ranges.reserve(problem.values.size());
   for (HeapProblem::Value value : problem.values)
     ranges.push_back({ticks[value.born], ticks[value.born]});
   std::vector<unsigned> lastDeep(ranges.size());

@@ -25,7 +25,7 @@ struct ShardingTest : testing::Test {
 } // namespace
 
 TEST_F(ShardingTest, AnIotaEqualsItsExpansion) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   auto factorize = [&](size_t count) {
     Sizes sizes(count, 1);
     for (int64_t prime : {2, 2, 2, 3, 3})

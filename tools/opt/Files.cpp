@@ -79,7 +79,11 @@ mhlo_ext::writeOutput(StringRef path,
     return failure();
   }
   if (exists)
-    (void)fs::setPermissions(temporary->FD, status.permissions());
+    if (std::error_code error =
+            fs::setPermissions(temporary->FD, status.permissions()))
+      llvm::WithColor::warning()
+          << "'" << path << "' loses its permissions: " << error.message()
+          << '\n';
   if (llvm::Error error = temporary->keep(target))
     return report("write", path, toString(std::move(error)));
   return success();

@@ -5,6 +5,7 @@
 #include "lib/Transforms/Domain/Constants.h"
 #include "lib/Transforms/Layout/ValueLayouts.h"
 #include "mhlo_ext/Transforms/Passes.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace mlir::mhlo_ext {
 #define GEN_PASS_DEF_XLADOMAINISOLATEPASS
@@ -127,6 +128,10 @@ void Isolator::isolate(OpOperand &use) {
 unsigned Isolator::run(Operation *root) {
   SmallVector<Operation *> users;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    // Most of a compiled module is fusions without a sharding.
+    if (op->getNumRegions() && isa<FunctionOpInterface>(op) &&
+        !sides.mayHaveSides(op))
+      return WalkResult::skip();
     if (DomainOp domain = sides.asDomain(op);
         domain && domain.getAfter().empty())
       domains.try_emplace({domain.getOperand(),
@@ -135,6 +140,7 @@ unsigned Isolator::run(Operation *root) {
                           domain);
     if (op != root && !isa<DomainOp>(op))
       users.push_back(op);
+    return WalkResult::advance();
   });
   for (Operation *op : users)
     for (OpOperand &use :

@@ -1,7 +1,9 @@
 //===- Remove.cpp - The xla-domain-remove pass ----------------------------===//
 
+#include "lib/IR/AttrNames.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/Transforms/Domain/Constants.h"
+#include "lib/Transforms/Domain/RebuiltOps.h"
 #include "lib/Transforms/Layout/ValueLayouts.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
@@ -67,6 +69,8 @@ struct RemovePass final : mhlo_ext::impl::XlaDomainRemovePassBase<RemovePass> {
   void runOnOperation() override {
     Operation *root = getOperation();
     Semantics semantics;
+    if (kind == kShardingKind && failed(reshardRebuiltOps(root, semantics)))
+      return signalPassFailure();
     std::unique_ptr<Sides> sides =
         Sides::create(root, parseDomainKind(kind, root), semantics);
     if (!sides)
@@ -76,12 +80,13 @@ struct RemovePass final : mhlo_ext::impl::XlaDomainRemovePassBase<RemovePass> {
       if (failed(region.verify()))
         return signalPassFailure();
 
+    bool mayHoldTuples = Semantics::mayHoldTuples(root);
     for (const DomainRegion &region : regions) {
       bool isFenced = !region.entries.empty() || !region.exits.empty();
       if (Attribute side =
               isFenced ? region.getSide() : findCommonSide(region, *sides))
         sides->normalize(region, side);
-      if (region.ops.empty())
+      if (region.ops.empty() && mayHoldTuples)
         for (DomainOp domain : region.entries)
           keepSideOfEmptyRegion(domain, *sides, semantics);
     }

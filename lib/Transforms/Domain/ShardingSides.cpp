@@ -17,6 +17,9 @@ public:
   Attribute get(Operation *op) override { return shardings.get(op); }
   Attribute get(Value value) override { return shardings.get(value); }
   Attribute get(OpOperand &use) override { return shardings.get(use); }
+  bool mayHaveSides(Operation *function) override {
+    return shardings.hasAny(function);
+  }
   Attribute getRecorded(Attribute side) override {
     return shardings.collapse(cast_if_present<ShardingAttr>(side));
   }
@@ -25,7 +28,7 @@ public:
     shardings.set(op, cast<ShardingAttr>(side));
   }
   void clear(Operation *op) override { Shardings::clear(op); }
-  void normalize(const DomainRegion &region, Attribute side) override;
+  void normalize(const DomainRegion &region, Attribute attr) override;
 
 private:
   /// A sharding for each leaf, or null where none is known.

@@ -25,6 +25,9 @@ public:
   virtual Attribute get(Value value) = 0;
   virtual Attribute get(OpOperand &use) { return get(use.getOwner()); }
 
+  /// Whether anything may be said of an op or value in `function`.
+  virtual bool mayHaveSides(Operation *function) { return true; }
+
   /// A domain's side, in the form that get() would give.
   virtual Attribute getRecorded(Attribute side) { return side; }
 
