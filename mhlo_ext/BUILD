@@ -4,6 +4,7 @@ package(default_visibility = ["//:__subpackages__"])
 
 tablegen(
     name = "dialect",
+    includes = ["Dialect.td"],
     outputs = {
         "Attributes.cpp.inc": "-gen-attrdef-defs",
         "Attributes.h.inc": "-gen-attrdef-decls",
@@ -12,7 +13,6 @@ tablegen(
         "Types.cpp.inc": "-gen-typedef-defs -typedefs-dialect=mhlo_ext",
         "Types.h.inc": "-gen-typedef-decls -typedefs-dialect=mhlo_ext",
     },
-    includes = ["Dialect.td"],
     source = "Attributes.td",
 )
 

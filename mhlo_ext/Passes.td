@@ -120,14 +120,17 @@ class ScheduleOptions<string algorithmFlag> {
       "::mlir::mhlo_ext::ScheduleAlgorithm::Best",
       "How ops are ordered", [{::llvm::cl::values(
         clEnumValN(ScheduleAlgorithm::Best, "best",
-                   "the lowest peak of the others and the input's order"),
+                   "a search from the best of the others"),
         clEnumValN(ScheduleAlgorithm::List, "list",
                    "whatever frees the most bytes next"),
         clEnumValN(ScheduleAlgorithm::Dfs, "dfs",
                    "depth first, widely used and large operands first"),
         clEnumValN(ScheduleAlgorithm::PostOrder, "post-order",
                    "depth first, operands from left to right"),
-        clEnumValN(ScheduleAlgorithm::Bfs, "bfs", "breadth first"))}]>
+        clEnumValN(ScheduleAlgorithm::Bfs, "bfs", "breadth first"),
+        clEnumValN(ScheduleAlgorithm::Keep, "keep", "the input's order"))}]>,
+    Option<"effort", "effort", "unsigned", "100",
+           "How long to search, in passes over the program">
   ];
 }
 
@@ -136,9 +139,14 @@ def XlaMemorySchedulePass : Pass<"xla-memory-schedule", "::mlir::ModuleOp"> {
   let description = [{
     Reorders every function, loop body and branch, and no fusion or reducer.
     Control edges hold, and ops with effects and collectives keep their order
-    among themselves. A module read from HLO is marked as scheduled.
+    among themselves. By default it searches for the lowest peak, and proves a
+    lower bound that `report` gives. A module read from HLO is marked as
+    scheduled.
   }];
-  let options = ScheduleOptions<"algorithm">.options;
+  let options = !listconcat(ScheduleOptions<"algorithm">.options, [
+    Option<"report", "report", "std::string", "\"\"",
+           "A file for the peak, its lower bound and its buffers, as JSON">
+  ]);
   let dependentDialects = Dialects;
 }
 

@@ -18,24 +18,28 @@ struct Range {
 
 /// The tick of each moment. A frame's end is the tick of whatever comes next.
 static std::vector<unsigned> runClock(const HeapProblem &problem,
-                                      ArrayRef<Order> orders) {
+                                      ArrayRef<Order> orders,
+                                      std::vector<unsigned> &moments) {
   struct Position {
     HeapProblem::Frame frame;
     unsigned step = 0, numFramesRun = 0;
   };
   std::vector<unsigned> ticks(problem.numMoments);
   std::vector<Position> stack;
-  unsigned now = 0;
+  auto tick = [&](unsigned moment) {
+    ticks[moment] = moments.size();
+    moments.push_back(moment);
+  };
   auto enter = [&](unsigned frame) {
     stack.push_back({problem.frames[frame]});
-    ticks[problem.frames[frame].getStart()] = now++;
+    tick(problem.frames[frame].getStart());
   };
   enter(0);
   while (!stack.empty()) {
     Position &top = stack.back();
     const Order &order = orders[top.frame.body];
     if (top.step == order.size()) {
-      ticks[top.frame.getEnd()] = now;
+      ticks[top.frame.getEnd()] = moments.size();
       stack.pop_back();
       continue;
     }
@@ -45,7 +49,7 @@ static std::vector<unsigned> runClock(const HeapProblem &problem,
       enter(frames[top.numFramesRun++]);
       continue;
     }
-    ticks[moment] = now++;
+    tick(moment);
     top = {top.frame, top.step + 1};
   }
   return ticks;
@@ -88,9 +92,10 @@ static void chainBuffers(const Lists &buffers, std::vector<Range> &ranges) {
   }
 }
 
-int64_t mlir::mhlo_ext::simulatePeak(const HeapProblem &problem,
-                                     ArrayRef<Order> orders) {
-  std::vector<unsigned> ticks = runClock(problem, orders);
+HeapProfile mlir::mhlo_ext::simulateHeap(const HeapProblem &problem,
+                                         ArrayRef<Order> orders) {
+  HeapProfile profile;
+  std::vector<unsigned> ticks = runClock(problem, orders, profile.moments);
   std::vector<Range> ranges = findRanges(problem, ticks);
   chainBuffers(problem.buffers, ranges);
 
@@ -103,13 +108,19 @@ int64_t mlir::mhlo_ext::simulatePeak(const HeapProblem &problem,
     isReused.set(operand);
   }
 
-  std::vector<int64_t> changes(ticks[problem.frames.front().getEnd()] + 2);
+  // The entry's end, and the tick after it, only take away.
+  profile.liveBytes.resize(profile.moments.size() + 2);
+  profile.lives.reserve(ranges.size());
   for (auto [value, range] : llvm::enumerate(ranges)) {
-    changes[range.first] += problem.values[value].bytes;
-    changes[range.last + !isReused[value]] -= problem.values[value].bytes;
+    profile.lives.push_back({range.first, range.last + !isReused[value]});
+    profile.liveBytes[profile.lives.back().begin] +=
+        problem.values[value].bytes;
+    profile.liveBytes[profile.lives.back().end] -= problem.values[value].bytes;
   }
-  int64_t live = 0, peak = 0;
-  for (int64_t change : changes)
-    peak = std::max(peak, live += change);
-  return peak;
+  profile.liveBytes.resize(profile.moments.size());
+  std::partial_sum(profile.liveBytes.begin(), profile.liveBytes.end(),
+                   profile.liveBytes.begin());
+  profile.peakTick =
+      llvm::max_element(profile.liveBytes) - profile.liveBytes.begin();
+  return profile;
 }

@@ -57,8 +57,28 @@ struct HeapProblem {
   std::vector<std::pair<unsigned, unsigned>> reuses;
 };
 
+/// The heap at each tick. Every moment has its own tick, but a frame's end.
+struct HeapProfile {
+  /// The ticks at which a value counts, less the one at which it is reused.
+  struct Life {
+    unsigned begin, end;
+  };
+
+  /// By tick.
+  std::vector<unsigned> moments;
+  std::vector<int64_t> liveBytes;
+  /// By value.
+  std::vector<Life> lives;
+  /// The first with the most bytes.
+  unsigned peakTick = 0;
+
+  int64_t getPeak() const { return liveBytes[peakTick]; }
+  unsigned getPeakMoment() const { return moments[peakTick]; }
+};
+
 /// `orders` has the order of each body's ops.
-int64_t simulatePeak(const HeapProblem &problem, llvm::ArrayRef<Order> orders);
+HeapProfile simulateHeap(const HeapProblem &problem,
+                         llvm::ArrayRef<Order> orders);
 
 } // namespace mlir::mhlo_ext
 

@@ -74,7 +74,8 @@ struct OptimizePass final : mhlo_ext::impl::XlaOptimizePassBase<OptimizePass> {
     OpPassManager afterwards(ModuleOp::getOperationName());
     if (!keepDomains)
       afterwards.addPass(createXlaDomainRemovePass());
-    afterwards.addPass(createXlaMemorySchedulePass({scheduleAlgorithm}));
+    afterwards.addPass(
+        createXlaMemorySchedulePass({scheduleAlgorithm, effort, ""}));
     if (!summary)
       return failure(failed(runPipeline(withinDomains, module)) ||
                      failed(runPipeline(afterwards, module)));

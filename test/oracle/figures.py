@@ -14,6 +14,8 @@ class Figure:
     ours: int
     xla: int | None
     note: str = ""
+    # The heading of the column that `xla` fills.
+    peer: str = "XLA"
 
     @property
     def ratio(self) -> float | None:
@@ -33,7 +35,7 @@ def table(figures: list[Figure]) -> Iterator[str]:
         shown = "-" if ratio is None else f"{ratio:.3f}"
         return f"{label:<48}{ours:>17}{xla:>17}{shown:>8}  {note}".rstrip()
 
-    yield f"{'program':<48}{'ours':>17}{'XLA':>17}{'ratio':>8}"
+    yield f"{'program':<48}{'ours':>17}{figures[0].peer:>17}{'ratio':>8}"
     for figure in figures:
         xla = "-" if figure.xla is None else f"{figure.xla:,}"
         yield row(program_id(figure.program), f"{figure.ours:,}", xla, figure.ratio, figure.note)

@@ -1,5 +1,7 @@
 """-xla-memory-schedule on the flat form, against XLA's scheduler and heap simulator."""
 
+import json
+
 import pytest
 
 from figures import Figure
@@ -34,3 +36,26 @@ def test_peak_is_no_higher_than_xlas(program, driver, xla, figures):
 def test_xla_accepts_each_algorithm(program, algorithm, driver, xla):
     flat = xla.flat_form(program)
     assert checked_peak(flat, f"--xla-memory-schedule=algorithm={algorithm}", driver, xla) > 0
+
+
+def report_of(program, options, driver, tmp_path):
+    report = tmp_path / "report.json"
+    output = driver.to_hlo(program, f"--xla-memory-schedule=report={report} {options}")
+    return output, json.loads(report.read_text())
+
+
+@for_each(select(".hlo"))
+def test_reported_peaks_are_xlas_to_the_byte(program, driver, xla, tmp_path, figures):
+    schedule = xla.transform("schedule", xla.flat_form(program))
+    _, kept = report_of(schedule.output, "algorithm=keep", driver, tmp_path)
+    assert kept["peak_bytes"] == schedule.figures["peak_bytes"]
+
+    scheduled, report = report_of(xla.flat_form(program), "", driver, tmp_path)
+    peak = report["peak_bytes"]
+    assert peak == xla.check("peak", scheduled)["peak_bytes"]
+    assert peak == sum(buffer["bytes"] for buffer in report["live_at_peak"])
+    assert peak == max(step["live_bytes"] for step in report["timeline"])
+    assert 0 < report["lower_bound_bytes"] <= peak <= report["input_order_peak_bytes"]
+    figures["peak bytes, beside our bound"].append(
+        Figure(program, peak, report["lower_bound_bytes"], peer="bound")
+    )

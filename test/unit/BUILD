@@ -4,7 +4,7 @@ load("//bazel:defs.bzl", "COPTS")
 [
     cc_test(
         name = name,
-        size = "small",
+        size = "medium" if name == "OrderSearchTest" else "small",
         srcs = [name + ".cpp"],
         copts = COPTS,
         linkopts = [
@@ -16,6 +16,7 @@ load("//bazel:defs.bzl", "COPTS")
     for name, library in [
         ("DimensionOrdersTest", "//lib/Solvers"),
         ("HostTest", "//:mhlo_ext"),
+        ("OrderSearchTest", "//:mhlo_ext"),
         ("OrdersTest", "//lib/Solvers"),
         ("ShardingTest", "//lib/IR"),
     ]

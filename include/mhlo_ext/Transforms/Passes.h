@@ -9,7 +9,7 @@ namespace mlir::mhlo_ext {
 
 enum class ConvolutionLayout { Any, NCHW, NHWC };
 enum class LayoutAlgorithm { Propagate };
-enum class ScheduleAlgorithm { Best, List, Dfs, PostOrder, Bfs };
+enum class ScheduleAlgorithm { Best, List, Dfs, PostOrder, Bfs, Keep };
 
 #define GEN_PASS_DECL
 #include "mhlo_ext/Passes.h.inc"

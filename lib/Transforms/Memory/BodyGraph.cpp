@@ -157,3 +157,20 @@ Order BodyGraph::order(ScheduleAlgorithm algorithm) {
   }
   return run(*chained, algorithm);
 }
+
+Lists BodyGraph::getPredecessors() const {
+  Lists predecessors;
+  const unsigned first = graph.numParameters;
+  for (size_t op = 0, next = 1; op < numOps; ++op) {
+    SmallVector<unsigned> inputs;
+    for (unsigned node : llvm::concat<const unsigned>(
+             graph.operands[first + op], graph.after[first + op]))
+      if (node >= first)
+        inputs.push_back(node - first);
+    if (next < effectful.size() && op == effectful[next])
+      inputs.push_back(effectful[next++ - 1]);
+    llvm::sort(inputs);
+    predecessors.append(inputs);
+  }
+  return predecessors;
+}

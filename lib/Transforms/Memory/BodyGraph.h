@@ -19,6 +19,9 @@ public:
   /// gives when they are chained.
   Order order(ScheduleAlgorithm algorithm);
 
+  /// For each op, sorted, those that must run before it.
+  Lists getPredecessors() const;
+
 private:
   Order run(const OrderGraph &input, ScheduleAlgorithm algorithm) const;
 

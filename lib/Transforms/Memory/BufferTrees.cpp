@@ -36,9 +36,9 @@ unsigned BufferTrees::add(Buffer buffer, ArrayRef<unsigned> itsElements) {
 }
 
 unsigned BufferTrees::addTable(Type type, ArrayRef<unsigned> parts) {
-  return add(
-      {kPointerBytes * static_cast<int64_t>(parts.size()), type, nullptr},
-      parts);
+  return add({kPointerBytes * static_cast<int64_t>(parts.size()), type, nullptr,
+              owner},
+             parts);
 }
 
 unsigned BufferTrees::find(unsigned buffer, ArrayRef<int64_t> path) const {
@@ -55,7 +55,7 @@ unsigned BufferTrees::create(Type type, Attribute layouts, unsigned &leaf) {
   if (!tuple) {
     LayoutAttr layout = getLeafLayout(layouts, leaf++);
     return add({getBytes(type, layout), type,
-                layout && !layout.isDefault() ? layout : nullptr},
+                layout && !layout.isDefault() ? layout : nullptr, owner},
                {});
   }
   auto parts = llvm::map_to_vector(tuple.getTypes(), [&](Type element) {
@@ -65,6 +65,7 @@ unsigned BufferTrees::create(Type type, Attribute layouts, unsigned &leaf) {
 }
 
 unsigned BufferTrees::create(Value value) {
+  owner = value;
   unsigned leaf = 0;
   unsigned buffer = create(value.getType(), getLayouts(value, semantics), leaf);
   return trees[value] = buffer;
@@ -115,6 +116,7 @@ void BufferTrees::define(Operation *op, Flow flow) {
   OperandRange operands = getDataOperands(op);
   unsigned first = operands.empty() ? kNone : lookup(operands.front());
   for (auto [index, result] : llvm::enumerate(op->getResults())) {
+    owner = result;
     if (flow == Flow::Forward) {
       passOn(index < operands.size() ? lookup(operands[index]) : kNone, result);
     } else if (flow == Flow::TupleElement) {

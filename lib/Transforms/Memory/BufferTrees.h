@@ -19,6 +19,8 @@ public:
     Type type;
     /// Null for a table, and for the default.
     LayoutAttr layout;
+    /// The value that it was made for.
+    Value owner;
   };
   std::vector<Buffer> buffers;
   Lists elements;
@@ -48,6 +50,8 @@ private:
 
   Semantics &semantics;
   DenseMap<Value, unsigned> trees;
+  /// The value whose buffers are being made.
+  Value owner;
   int64_t totalBytes = 0;
   bool overflows = false;
 };

@@ -340,6 +340,7 @@ FailureOr<HeapModel> HeapBuilder::build(Block *root) {
     return emitError(root->getParentOp()->getLoc())
            << "the sizes of this function's arrays, in bytes, overflow 64 bits";
   finish();
+  model.buffers = std::move(trees.buffers);
   return std::move(model);
 }
 
@@ -369,8 +370,9 @@ FailureOr<int64_t> mhlo_ext::measurePeak(ModuleOp module) {
     FailureOr<HeapModel> model = buildHeapModel(root, semantics);
     if (failed(model))
       return failure();
-    peak =
-        std::max(peak, simulatePeak(model->problem, model->getWrittenOrders()));
+    peak = std::max(
+        peak,
+        simulateHeap(model->problem, model->getWrittenOrders()).getPeak());
   }
   return peak;
 }

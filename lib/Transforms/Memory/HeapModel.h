@@ -5,6 +5,7 @@
 
 #include "lib/Semantics/Semantics.h"
 #include "lib/Solvers/Heap.h"
+#include "lib/Transforms/Memory/BufferTrees.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace mlir::mhlo_ext {
@@ -15,6 +16,8 @@ struct HeapModel {
   HeapProblem problem;
   /// By their number in the problem. An op is known by its position.
   SmallVector<Block *> bodies;
+  /// What each of the problem's values is.
+  std::vector<BufferTrees::Buffer> buffers;
 
   /// The order that the ops have now.
   std::vector<Order> getWrittenOrders() const;

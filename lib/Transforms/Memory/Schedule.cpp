@@ -1,12 +1,12 @@
 //===- Schedule.cpp - The xla-memory-schedule pass ------------------------===//
 
 #include "lib/IR/AttrNames.h"
+#include "lib/IR/Functions.h"
 #include "lib/Semantics/Program.h"
 #include "lib/Transforms/Memory/BodyGraph.h"
-#include "lib/Transforms/Memory/HeapModel.h"
+#include "lib/Transforms/Memory/MemoryReport.h"
 #include "mhlo_ext/IR/Ops.h"
 #include "mhlo_ext/Transforms/Passes.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::mhlo_ext {
 #define GEN_PASS_DEF_XLAMEMORYSCHEDULEPASS
@@ -22,31 +22,65 @@ static void reorder(Block *body, const Order &order) {
     ops[position]->moveBefore(ops.back());
 }
 
-/// Gives all the model's bodies, but those that another root has settled, the
-/// one algorithm with the lowest peak. Ties go as in XLA.
-static void scheduleBest(const HeapModel &model, DenseSet<Block *> &settled,
-                         Semantics &semantics, Effects &effects) {
-  std::vector<std::optional<BodyGraph>> graphs(model.bodies.size());
-  for (auto [graph, body] : llvm::zip_equal(graphs, model.bodies))
-    if (settled.insert(body).second)
-      graph.emplace(body, semantics, effects);
+namespace {
+/// Orders the bodies that one root function runs.
+class RootScheduler {
+public:
+  /// Leaves the bodies in `settled` as they are, and adds the others to it.
+  RootScheduler(const HeapModel &model, DenseSet<Block *> &settled,
+                Semantics &semantics, Effects &effects)
+      : model(model), graphs(model.bodies.size()) {
+    for (auto [graph, body] : llvm::zip_equal(graphs, model.bodies))
+      if (settled.insert(body).second)
+        graph.emplace(body, semantics, effects);
+  }
 
-  std::vector<Order> best = model.getWrittenOrders();
-  int64_t toBeat = simulatePeak(model.problem, best) + 1;
+  std::vector<Order> order(ScheduleAlgorithm algorithm);
+  SearchResult search(unsigned effort);
+
+private:
+  const HeapModel &model;
+  std::vector<std::optional<BodyGraph>> graphs;
+};
+} // namespace
+
+std::vector<Order> RootScheduler::order(ScheduleAlgorithm algorithm) {
+  std::vector<Order> orders = model.getWrittenOrders();
+  for (auto [order, graph] : llvm::zip_equal(orders, graphs))
+    if (graph && algorithm != ScheduleAlgorithm::Keep)
+      order = graph->order(algorithm);
+  return orders;
+}
+
+SearchResult RootScheduler::search(unsigned effort) {
+  // Among equal peaks, XLA's preference holds.
+  SmallVector<std::pair<int64_t, std::vector<Order>>> starts;
   for (ScheduleAlgorithm algorithm :
        {ScheduleAlgorithm::List, ScheduleAlgorithm::Dfs,
-        ScheduleAlgorithm::PostOrder, ScheduleAlgorithm::Bfs}) {
-    std::vector<Order> orders = best;
-    for (auto [order, graph] : llvm::zip_equal(orders, graphs))
-      if (graph)
-        order = graph->order(algorithm);
-    if (int64_t peak = simulatePeak(model.problem, orders); peak < toBeat) {
-      toBeat = peak;
-      best = std::move(orders);
-    }
+        ScheduleAlgorithm::PostOrder, ScheduleAlgorithm::Bfs,
+        ScheduleAlgorithm::Keep}) {
+    std::vector<Order> orders = order(algorithm);
+    starts.emplace_back(simulateHeap(model.problem, orders).getPeak(),
+                        std::move(orders));
   }
-  for (auto [body, order] : llvm::zip_equal(model.bodies, best))
-    reorder(body, order);
+  llvm::stable_sort(starts, llvm::less_first());
+
+  std::vector<Lists> predecessors;
+  for (auto [graph, written] : llvm::zip_equal(graphs, starts.front().second)) {
+    predecessors.push_back(graph ? graph->getPredecessors() : Lists());
+    if (!graph)
+      for (unsigned op : written)
+        predecessors.back().append(op ? ArrayRef(op - 1)
+                                      : ArrayRef<unsigned>());
+  }
+  return searchOrders(model.problem, predecessors,
+                      llvm::to_vector(llvm::make_second_range(starts)), effort);
+}
+
+static bool holdsHlo(func::FuncOp function) {
+  return llvm::any_of(function.getOps(), [](Operation &op) {
+    return isa<HloOpInterface>(op) && !isa<DomainOp, CopyOp>(op);
+  });
 }
 
 namespace {
@@ -58,16 +92,12 @@ struct SchedulePass final
     ModuleOp module = getOperation();
     if (failed(schedule(module)))
       return signalPassFailure();
+    if (scheduleAlgorithm == ScheduleAlgorithm::Keep)
+      return markAllAnalysesPreserved();
     // Other dialects' programs are left with nothing of ours in them.
-    if (llvm::any_of(module.getOps<func::FuncOp>(), holdsHlo) ||
-        module->hasAttr(kVersionAttrName))
+    if (module->hasAttr(kVersionAttrName) ||
+        llvm::any_of(module.getOps<func::FuncOp>(), holdsHlo))
       module->setAttr(kScheduledAttrName, UnitAttr::get(&getContext()));
-  }
-
-  static bool holdsHlo(func::FuncOp function) {
-    return llvm::any_of(function.getOps(), [](Operation &op) {
-      return isa<HloOpInterface>(op) && !isa<DomainOp, CopyOp>(op);
-    });
   }
 
   LogicalResult schedule(ModuleOp module) {
@@ -76,21 +106,58 @@ struct SchedulePass final
     if (failed(program))
       return failure();
     Effects effects(module, semantics);
+    DenseSet<Block *> settled;
+    if (!report.empty()) {
+      func::FuncOp entry = findEntry(module);
+      if (!entry || !entry.getBody().hasOneBlock())
+        return module.emitError(
+            "a report needs a public function of one block");
+      if (failed(program->checkExpandedSize(semantics)) ||
+          failed(scheduleRoot(&entry.front(), report, settled, semantics,
+                              effects)))
+        return failure();
+    }
+    if (scheduleAlgorithm == ScheduleAlgorithm::Keep)
+      return success();
     if (scheduleAlgorithm != ScheduleAlgorithm::Best) {
       for (Block *body : program->getBodies())
-        reorder(body,
-                BodyGraph(body, semantics, effects).order(scheduleAlgorithm));
+        if (!settled.contains(body))
+          reorder(body,
+                  BodyGraph(body, semantics, effects).order(scheduleAlgorithm));
       return success();
     }
     if (failed(program->checkExpandedSize(semantics)))
       return failure();
-    DenseSet<Block *> settled;
-    for (Block *root : program->getRoots()) {
-      FailureOr<HeapModel> model = buildHeapModel(root, semantics);
-      if (failed(model))
+    // The entry has the first say on the bodies that it shares.
+    SmallVector<Block *> roots(program->getRoots());
+    std::stable_partition(
+        roots.begin(), roots.end(),
+        [entry = findEntry(module).getOperation()](Block *root) {
+          return root->getParentOp() == entry;
+        });
+    for (Block *root : roots)
+      if (!settled.contains(root) &&
+          failed(scheduleRoot(root, "", settled, semantics, effects)))
         return failure();
-      scheduleBest(*model, settled, semantics, effects);
-    }
+    return success();
+  }
+
+  LogicalResult scheduleRoot(Block *root, StringRef reportPath,
+                             DenseSet<Block *> &settled, Semantics &semantics,
+                             Effects &effects) {
+    FailureOr<HeapModel> model = buildHeapModel(root, semantics);
+    if (failed(model))
+      return failure();
+    RootScheduler scheduler(*model, settled, semantics, effects);
+    SearchResult found = scheduler.search(effort);
+    if (scheduleAlgorithm != ScheduleAlgorithm::Best)
+      found.orders = scheduler.order(scheduleAlgorithm);
+    if (!reportPath.empty() &&
+        failed(writeMemoryReport(getOperation(), reportPath, *model,
+                                 found.orders, found)))
+      return failure();
+    for (auto [body, order] : llvm::zip_equal(model->bodies, found.orders))
+      reorder(body, order);
     return success();
   }
 };

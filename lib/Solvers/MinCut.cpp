@@ -1,0 +1,109 @@
+//===- MinCut.cpp - A minimum cut, by Dinic's algorithm -------------------===//
+
+#include "lib/Solvers/MinCut.h"
+
+using namespace mlir::mhlo_ext;
+
+void MinCut::addEdge(unsigned from, unsigned to, int64_t capacity) {
+  if (from == to || from == kSink || to == kSource)
+    return;
+  if (from == kSource && to == kSink) {
+    fixedCost += capacity;
+    return;
+  }
+  edges.push_back({to, capacity});
+  edges.push_back({from, 0});
+}
+
+bool MinCut::findLevels() {
+  levels.assign(numNodes, kNone);
+  levels[kSink] = 0;
+  std::vector<unsigned> queue = {kSink};
+  for (size_t next = 0; next < queue.size(); ++next) {
+    unsigned node = queue[next];
+    work += leaving[node].size();
+    for (unsigned edge : leaving[node]) {
+      unsigned from = edges[edge].to;
+      if (levels[from] != kNone || edges[edge ^ 1].spare == 0)
+        continue;
+      levels[from] = levels[node] + 1;
+      if (from != kSource)
+        queue.push_back(from);
+    }
+  }
+  return levels[kSource] != kNone;
+}
+
+/// From the source it takes any edge, not only the shortest way. That serves
+/// paths of many lengths in one phase.
+int64_t MinCut::pushBlockingFlow() {
+  std::vector<unsigned> numTried(numNodes), path;
+  int64_t total = 0;
+  while (true) {
+    unsigned node = path.empty() ? kSource : edges[path.back()].to;
+    if (node == kSink) {
+      auto narrowest = llvm::min_element(path, [&](unsigned a, unsigned b) {
+        return edges[a].spare < edges[b].spare;
+      });
+      int64_t flow = edges[*narrowest].spare;
+      for (unsigned edge : path) {
+        edges[edge].spare -= flow;
+        edges[edge ^ 1].spare += flow;
+      }
+      total += flow;
+      work += path.size();
+      path.erase(narrowest, path.end());
+    } else if (numTried[node] < leaving[node].size()) {
+      ++work;
+      unsigned edge = leaving[node][numTried[node]];
+      unsigned to = edges[edge].to;
+      if (edges[edge].spare > 0 && to != kSource && levels[to] != kNone &&
+          (node == kSource || levels[to] < levels[node]))
+        path.push_back(edge);
+      else
+        ++numTried[node];
+    } else if (node == kSource) {
+      return total;
+    } else {
+      levels[node] = kNone;
+      path.pop_back();
+    }
+  }
+}
+
+int64_t MinCut::solve() {
+  std::vector<std::pair<unsigned, unsigned>> pairs;
+  pairs.reserve(edges.size());
+  for (unsigned edge = 0; edge < edges.size(); ++edge)
+    pairs.emplace_back(edges[edge ^ 1].to, edge);
+  leaving = Lists(numNodes, pairs);
+  int64_t cost = fixedCost;
+  while (findLevels())
+    cost += pushBlockingFlow();
+  return cost;
+}
+
+void MinCut::spread(llvm::BitVector &reached, std::vector<unsigned> stack,
+                    bool backwards) const {
+  while (!stack.empty()) {
+    unsigned node = stack.back();
+    stack.pop_back();
+    if (reached[node])
+      continue;
+    reached.set(node);
+    for (unsigned edge : leaving[node])
+      if (edges[edge ^ backwards].spare > 0)
+        stack.push_back(edges[edge].to);
+  }
+}
+
+llvm::BitVector MinCut::getSourceSide(llvm::ArrayRef<unsigned> wanted) const {
+  // Every set that no spare capacity leaves is a minimum cut.
+  llvm::BitVector reachesSink(numNodes), side(numNodes);
+  spread(reachesSink, {kSink}, /*backwards=*/true);
+  std::vector<unsigned> starts = {kSource};
+  llvm::copy_if(wanted, std::back_inserter(starts),
+                [&](unsigned node) { return !reachesSink[node]; });
+  spread(side, starts, /*backwards=*/false);
+  return side;
+}

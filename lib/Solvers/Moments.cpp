@@ -1,0 +1,70 @@
+//===- Moments.cpp - What comes first in every order ----------------------===//
+
+#include "lib/Solvers/Moments.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir::mhlo_ext;
+
+Moments::Moments(const HeapProblem &problem, llvm::ArrayRef<Lists> predecessors)
+    : problem(problem), predecessors(predecessors),
+      callers(problem.frames.size(), kNone), depths(problem.frames.size()) {
+  for (auto [index, frame] : llvm::enumerate(problem.frames))
+    frames.resize(frame.getMoment(predecessors[frame.body].size()), index);
+  for (unsigned moment : llvm::seq(problem.numMoments))
+    for (unsigned frame : problem.framesRun[moment]) {
+      callers[frame] = moment;
+      depths[frame] = depths[frames[moment]] + 1;
+    }
+}
+
+unsigned Moments::getOp(unsigned moment) const {
+  unsigned first = problem.frames[frames[moment]].getMoment(0);
+  return moment < first ? kNone : moment - first;
+}
+
+unsigned Moments::normalize(unsigned moment) const {
+  unsigned frame = frames[moment], caller = callers[frame];
+  if (moment != problem.frames[frame].getEnd() || caller == kNone)
+    return moment;
+  llvm::ArrayRef<unsigned> siblings = problem.framesRun[caller];
+  const unsigned *next = llvm::upper_bound(siblings, frame);
+  return next == siblings.end() ? caller : problem.frames[*next].getStart();
+}
+
+bool Moments::isNearAncestor(unsigned body, unsigned ancestor,
+                             unsigned op) const {
+  constexpr size_t kMaxSteps = 64;
+  llvm::SmallSetVector<unsigned, 16> found;
+  found.insert(op);
+  for (size_t next = 0; next < found.size() && found.size() < kMaxSteps;
+       ++next) {
+    llvm::ArrayRef<unsigned> inputs = predecessors[body][found[next]];
+    if (llvm::binary_search(inputs, ancestor))
+      return true;
+    for (unsigned input : inputs.take_back(kMaxSteps))
+      if (input > ancestor)
+        found.insert(input);
+  }
+  return false;
+}
+
+bool Moments::isNeverAfter(unsigned a, unsigned b) const {
+  // Climbs to the frame that holds both, noting the frames that it came from.
+  unsigned belowA = kNone, belowB = kNone;
+  while (frames[a] != frames[b]) {
+    if (depths[frames[a]] >= depths[frames[b]])
+      a = callers[belowA = frames[a]];
+    else
+      b = callers[belowB = frames[b]];
+  }
+  // An op's frames run in the order of their numbers, and then it does.
+  if (a == b)
+    return belowA <= belowB;
+  HeapProblem::Frame frame = problem.frames[frames[a]];
+  if (a == frame.getStart() || b == frame.getEnd())
+    return true;
+  return a != frame.getEnd() && a < b &&
+         isNearAncestor(frame.body, getOp(a), getOp(b));
+}
