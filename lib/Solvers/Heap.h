@@ -52,6 +52,8 @@ struct HeapProblem {
   std::vector<Touch> touches;
   /// The sets of several values that must share one address.
   Lists buffers;
+  /// Within those, each value and one that is written over it, sorted.
+  std::vector<std::pair<unsigned, unsigned>> overwrites;
   /// A value, and an operand whose memory it takes if that dies as it is born.
   /// The first that can be used is.
   std::vector<std::pair<unsigned, unsigned>> reuses;

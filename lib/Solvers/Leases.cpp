@@ -13,33 +13,7 @@
 
 using namespace mlir::mhlo_ext;
 using llvm::ArrayRef;
-using Uses = llvm::SmallVector<unsigned, 2>;
-
-static void sortUnique(Uses &uses) {
-  llvm::sort(uses);
-  uses.erase(llvm::unique(uses), uses.end());
-}
-
-/// The moments that keep each value alive, those of its tuples included.
-static std::vector<Uses> collectUses(const HeapProblem &problem,
-                                     const Moments &moments) {
-  // More would make n readers of a tuple of n elements quadratic.
-  constexpr size_t kMaxInherited = 32;
-  std::vector<Uses> uses(problem.values.size()), deep(uses.size());
-  for (HeapProblem::Touch touch : problem.touches)
-    (touch.isDeep ? deep : uses)[touch.value].push_back(
-        moments.normalize(touch.moment));
-  for (unsigned value : llvm::reverse(llvm::seq<unsigned>(uses.size()))) {
-    sortUnique(deep[value]);
-    for (unsigned element : problem.elements[value])
-      llvm::append_range(deep[element],
-                         ArrayRef(deep[value]).take_front(kMaxInherited));
-    uses[value].append(deep[value]);
-    uses[value].push_back(problem.values[value].born);
-    sortUnique(uses[value]);
-  }
-  return uses;
-}
+using Uses = Moments::Uses;
 
 namespace {
 struct Lease {
@@ -93,7 +67,7 @@ static void chainBuffer(ArrayRef<unsigned> values, const HeapProblem &problem,
 
 Leases::Leases(const HeapProblem &problem, const Moments &moments)
     : handovers(problem.numMoments), reuseLimits(problem.numMoments) {
-  std::vector<Uses> usesOf = collectUses(problem, moments);
+  std::vector<Uses> usesOf = moments.collectUses();
   std::vector<Lease> leases;
   llvm::BitVector isChained(problem.values.size());
   for (unsigned buffer : llvm::seq(problem.buffers.size())) {

@@ -50,8 +50,7 @@ bool Moments::isNearAncestor(unsigned body, unsigned ancestor,
   return false;
 }
 
-bool Moments::isNeverAfter(unsigned a, unsigned b) const {
-  // Climbs to the frame that holds both, noting the frames that it came from.
+Moments::Meeting Moments::meet(unsigned a, unsigned b) const {
   unsigned belowA = kNone, belowB = kNone;
   while (frames[a] != frames[b]) {
     if (depths[frames[a]] >= depths[frames[b]])
@@ -59,6 +58,11 @@ bool Moments::isNeverAfter(unsigned a, unsigned b) const {
     else
       b = callers[belowB = frames[b]];
   }
+  return {a, b, belowA, belowB};
+}
+
+bool Moments::isNeverAfter(unsigned first, unsigned second) const {
+  auto [a, b, belowA, belowB] = meet(first, second);
   // An op's frames run in the order of their numbers, and then it does.
   if (a == b)
     return belowA <= belowB;
@@ -67,4 +71,28 @@ bool Moments::isNeverAfter(unsigned a, unsigned b) const {
     return true;
   return a != frame.getEnd() && a < b &&
          isNearAncestor(frame.body, getOp(a), getOp(b));
+}
+
+static void sortUnique(Moments::Uses &uses) {
+  llvm::sort(uses);
+  uses.erase(llvm::unique(uses), uses.end());
+}
+
+std::vector<Moments::Uses> Moments::collectUses() const {
+  // More would make n readers of a tuple of n elements quadratic.
+  constexpr size_t kMaxInherited = 32;
+  std::vector<Uses> uses(problem.values.size()), deep(uses.size());
+  for (HeapProblem::Touch touch : problem.touches)
+    (touch.isDeep ? deep : uses)[touch.value].push_back(
+        normalize(touch.moment));
+  for (unsigned value : llvm::reverse(llvm::seq<unsigned>(uses.size()))) {
+    sortUnique(deep[value]);
+    for (unsigned element : problem.elements[value])
+      llvm::append_range(deep[element],
+                         llvm::ArrayRef(deep[value]).take_front(kMaxInherited));
+    uses[value].append(deep[value]);
+    uses[value].push_back(problem.values[value].born);
+    sortUnique(uses[value]);
+  }
+  return uses;
 }

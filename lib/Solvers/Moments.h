@@ -4,6 +4,7 @@
 #define MHLO_EXT_LIB_SOLVERS_MOMENTS_H
 
 #include "lib/Solvers/Heap.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace mlir::mhlo_ext {
 
@@ -22,9 +23,21 @@ public:
   /// For the end of a callee's frame, the moment that has the same tick.
   unsigned normalize(unsigned moment) const;
 
-  /// Whether `a` is no later than `b` in every legal order. It searches only a
-  /// little way, so it may say no where that is so.
-  bool isNeverAfter(unsigned a, unsigned b) const;
+  /// Two moments as the innermost frame that holds both sees them, and the
+  /// frames just below it that they are in, or kNone.
+  struct Meeting {
+    unsigned a, b, belowA, belowB;
+  };
+  Meeting meet(unsigned a, unsigned b) const;
+
+  /// For each value, the moments that keep it alive, those of its tuples
+  /// included.
+  using Uses = llvm::SmallVector<unsigned, 2>;
+  std::vector<Uses> collectUses() const;
+
+  /// Whether `first` is no later than `second` in every legal order. It
+  /// searches only a little way, so it may say no where that is so.
+  bool isNeverAfter(unsigned first, unsigned second) const;
 
 private:
   bool isNearAncestor(unsigned body, unsigned ancestor, unsigned op) const;

@@ -2,6 +2,7 @@
 
 #include "lib/Solvers/OrderSearch.h"
 #include "lib/IR/Functions.h"
+#include "lib/Solvers/LateReads.h"
 #include "lib/Transforms/Memory/BodyGraph.h"
 #include "lib/Transforms/Memory/HeapModel.h"
 #include "mhlo_ext/Hlo/HloText.h"
@@ -44,8 +45,8 @@ static std::string makeRandomModule(unsigned seed, unsigned numOps) {
         "custom-call(v{0}), custom_call_target=\"\"",
         "custom-call(v{0}, v{1}), custom_call_target=\"\"",
         "custom-call(v{0}, v{1}), custom_call_target=\"\"",
-        "custom-call(v{0}), custom_call_target=\"\", "
-        "custom_call_has_side_effect=true",
+        ("custom-call(v{0}), custom_call_target=\"\", "
+         "custom_call_has_side_effect=true"),
         sizes[a] == sizes[b] ? "add(v{0}, v{1})" : "negate(v{0})",
         sizes[a] >= sizes[b] ? "dynamic-update-slice(v{0}, v{1}, i)"
                              : "negate(v{0})",
@@ -125,6 +126,13 @@ TEST(OrderSearch, BoundsAndFindsTheLowestPeak) {
     SearchResult found = searchOrders(model->problem, predecessors,
                                       {model->getWrittenOrders()}, 10000);
     ASSERT_EQ(simulateHeap(model->problem, found.orders).getPeak(), found.peak);
+    Moments moments(model->problem, predecessors);
+    size_t numLate =
+        findLateReads(model->problem, moments, found.orders).size();
+    avoidLateReads(model->problem, predecessors, found.orders, 100);
+    ASSERT_LE(simulateHeap(model->problem, found.orders).getPeak(), found.peak);
+    ASSERT_LE(findLateReads(model->problem, moments, found.orders).size(),
+              numLate);
     for (auto [order, inputs] : llvm::zip_equal(found.orders, predecessors))
       for (auto [step, op] : llvm::enumerate(order))
         for (unsigned input : inputs[op])

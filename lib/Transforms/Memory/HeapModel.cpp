@@ -40,6 +40,7 @@ private:
   void stamp(unsigned moment, bool isConstant = false);
   void touch(unsigned value, unsigned moment, bool isDeep = true);
   void merge(unsigned a, unsigned b);
+  void overwrite(unsigned old, unsigned next);
 
   void enter(Block *body);
   void enterCallee();
@@ -93,6 +94,12 @@ void HeapBuilder::touch(unsigned value, unsigned moment, bool isDeep) {
 void HeapBuilder::merge(unsigned a, unsigned b) {
   if (a != kNone && b != kNone)
     merges.emplace_back(a, b);
+}
+
+void HeapBuilder::overwrite(unsigned old, unsigned next) {
+  merge(old, next);
+  if (old != kNone && next != kNone)
+    model.problem.overwrites.emplace_back(old, next);
 }
 
 void HeapBuilder::enter(Block *body) {
@@ -185,10 +192,10 @@ void HeapBuilder::addOp(Operation *op, OpTraits traits, unsigned moment) {
   if (traits.flow == Flow::Fusion)
     updates.append(getFusedUpdates(op, semantics));
   for (const InPlaceUpdate &update : updates)
-    merge(trees.find(trees.lookup(op->getResult(update.result)),
-                     update.resultPath),
-          trees.find(trees.lookup(op->getOperand(update.operand)),
-                     update.operandPath));
+    overwrite(trees.find(trees.lookup(op->getOperand(update.operand)),
+                         update.operandPath),
+              trees.find(trees.lookup(op->getResult(update.result)),
+                         update.resultPath));
   addReuses(op, traits, firstNew);
 }
 
@@ -216,7 +223,10 @@ void HeapBuilder::closeLoop(unsigned initial, unsigned returned,
       resolve(returned) == joins[1] || resolve(returned) == resolve(initial);
   for (unsigned join : joins)
     isUntouched ? void(replacements[join] = initial) : merge(join, initial);
-  merge(returned, initial);
+  if (!isUntouched) {
+    overwrite(initial, joins[0]);
+    overwrite(joins[1], returned);
+  }
   for (size_t index : llvm::seq(trees.elements[initial].size())) {
     auto at = [&](unsigned table) { return trees.elements[table][index]; };
     closeLoop(at(initial), at(returned),
@@ -263,7 +273,7 @@ void HeapBuilder::pinArguments(Block *root, ArrayRef<unsigned> results,
     if (part == kNone || update.result >= results.size())
       continue;
     donated.insert(part);
-    merge(part, trees.find(results[update.result], update.resultPath));
+    overwrite(part, trees.find(results[update.result], update.resultPath));
   }
   for (auto [value, info] : llvm::enumerate(model.problem.values))
     if (info.born == frame.getStart() && !donated.contains(value))
@@ -281,6 +291,14 @@ void HeapBuilder::finish() {
         llvm::map_to_vector(trees.elements[value], [&](unsigned element) {
           return resolve(element);
         }));
+
+  for (auto &[old, next] : problem.overwrites)
+    std::tie(old, next) = std::pair(resolve(old), resolve(next));
+  llvm::erase_if(problem.overwrites,
+                 [](auto pair) { return pair.first == pair.second; });
+  llvm::sort(problem.overwrites);
+  problem.overwrites.erase(llvm::unique(problem.overwrites),
+                           problem.overwrites.end());
 
   llvm::IntEqClasses buffers(numValues);
   for (auto [a, b] : merges)

@@ -3,6 +3,7 @@
 #include "lib/Transforms/Memory/MemoryReport.h"
 
 #include "lib/IR/Leaves.h"
+#include "lib/Solvers/LateReads.h"
 #include "lib/Transforms/Reports.h"
 
 #include <map>
@@ -19,13 +20,14 @@ public:
   ReportWriter(json::OStream &out, const HeapModel &model,
                ArrayRef<Order> orders);
 
-  void write(const SearchResult &search);
+  void write(const SearchResult &search, ArrayRef<LateRead> lateReads);
 
 private:
   void writeOp(unsigned moment);
   void writeBuffer(unsigned value);
   void writeLiveAtPeak();
   void writeMemorySpaces();
+  void writeCopies(ArrayRef<LateRead> lateReads);
 
   json::OStream &out;
   const HeapModel &model;
@@ -96,6 +98,21 @@ void ReportWriter::writeMemorySpaces() {
   }
 }
 
+void ReportWriter::writeCopies(ArrayRef<LateRead> lateReads) {
+  unsigned previous = kNone;
+  for (LateRead read : lateReads) {
+    if (std::exchange(previous, read.value) == read.value)
+      continue;
+    out.object([&] {
+      out.attributeBegin("buffer");
+      writeBuffer(read.value);
+      out.attributeEnd();
+      out.attributeObject("overwritten_by", [&] { writeOp(read.writer); });
+      out.attributeObject("read_later_by", [&] { writeOp(read.reader); });
+    });
+  }
+}
+
 static bool hasUnknownSize(Type type) {
   auto array = dyn_cast<RankedTensorType>(type);
   if (!array)
@@ -105,7 +122,8 @@ static bool hasUnknownSize(Type type) {
   });
 }
 
-void ReportWriter::write(const SearchResult &search) {
+void ReportWriter::write(const SearchResult &search,
+                         ArrayRef<LateRead> lateReads) {
   out.attribute("peak_bytes", profile.getPeak());
   out.attribute(
       "input_order_peak_bytes",
@@ -120,6 +138,7 @@ void ReportWriter::write(const SearchResult &search) {
       if (hasUnknownSize(buffer.type))
         writeBuffer(value);
   });
+  out.attributeArray("copies_needed", [&] { writeCopies(lateReads); });
   out.attributeArray("timeline", [&] {
     for (auto [moment, bytes] : llvm::zip(profile.moments, profile.liveBytes))
       out.object([&, moment = moment, bytes = bytes] {
@@ -131,10 +150,12 @@ void ReportWriter::write(const SearchResult &search) {
 
 LogicalResult mhlo_ext::writeMemoryReport(ModuleOp module, StringRef path,
                                           const HeapModel &model,
-                                          ArrayRef<Order> orders,
+                                          ArrayRef<Lists> predecessors,
                                           const SearchResult &search) {
-  return writeReport(module, path, kMemoryReportVersion,
-                     [&](json::OStream &out) {
-                       ReportWriter(out, model, orders).write(search);
-                     });
+  std::vector<LateRead> lateReads = findLateReads(
+      model.problem, Moments(model.problem, predecessors), search.orders);
+  return writeReport(
+      module, path, kMemoryReportVersion, [&](json::OStream &out) {
+        ReportWriter(out, model, search.orders).write(search, lateReads);
+      });
 }

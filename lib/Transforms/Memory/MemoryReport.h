@@ -8,10 +8,11 @@
 
 namespace mlir::mhlo_ext {
 
-/// Reports on `orders`, with the bound that `search` found. The model's ops
+/// Reports on the orders and the bound in `search`. The model's ops
 /// must still stand in the input's order.
 LogicalResult writeMemoryReport(ModuleOp module, StringRef path,
-                                const HeapModel &model, ArrayRef<Order> orders,
+                                const HeapModel &model,
+                                ArrayRef<Lists> predecessors,
                                 const SearchResult &search);
 
 } // namespace mlir::mhlo_ext

@@ -3,6 +3,7 @@
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
 #include "lib/Semantics/Program.h"
+#include "lib/Solvers/LateReads.h"
 #include "lib/Transforms/Memory/BodyGraph.h"
 #include "lib/Transforms/Memory/MemoryReport.h"
 #include "mhlo_ext/IR/Ops.h"
@@ -22,6 +23,14 @@ static void reorder(Block *body, const Order &order) {
     ops[position]->moveBefore(ops.back());
 }
 
+/// Dependencies that allow only the present order.
+static Lists chainAll(Block *body) {
+  Lists predecessors;
+  for (unsigned op : llvm::seq<unsigned>(body->getOperations().size() - 1))
+    predecessors.append(op ? ArrayRef(op - 1) : ArrayRef<unsigned>());
+  return predecessors;
+}
+
 namespace {
 /// Orders the bodies that one root function runs.
 class RootScheduler {
@@ -30,17 +39,21 @@ public:
   RootScheduler(const HeapModel &model, DenseSet<Block *> &settled,
                 Semantics &semantics, Effects &effects)
       : model(model), graphs(model.bodies.size()) {
-    for (auto [graph, body] : llvm::zip_equal(graphs, model.bodies))
+    for (auto [graph, body] : llvm::zip_equal(graphs, model.bodies)) {
       if (settled.insert(body).second)
         graph.emplace(body, semantics, effects);
+      predecessors.push_back(graph ? graph->getPredecessors() : chainAll(body));
+    }
   }
 
   std::vector<Order> order(ScheduleAlgorithm algorithm);
   SearchResult search(unsigned effort);
+  ArrayRef<Lists> getPredecessors() const { return predecessors; }
 
 private:
   const HeapModel &model;
   std::vector<std::optional<BodyGraph>> graphs;
+  std::vector<Lists> predecessors;
 };
 } // namespace
 
@@ -65,14 +78,6 @@ SearchResult RootScheduler::search(unsigned effort) {
   }
   llvm::stable_sort(starts, llvm::less_first());
 
-  std::vector<Lists> predecessors;
-  for (auto [graph, written] : llvm::zip_equal(graphs, starts.front().second)) {
-    predecessors.push_back(graph ? graph->getPredecessors() : Lists());
-    if (!graph)
-      for (unsigned op : written)
-        predecessors.back().append(op ? ArrayRef(op - 1)
-                                      : ArrayRef<unsigned>());
-  }
   return searchOrders(model.problem, predecessors,
                       llvm::to_vector(llvm::make_second_range(starts)), effort);
 }
@@ -150,11 +155,14 @@ struct SchedulePass final
       return failure();
     RootScheduler scheduler(*model, settled, semantics, effects);
     SearchResult found = scheduler.search(effort);
-    if (scheduleAlgorithm != ScheduleAlgorithm::Best)
+    if (scheduleAlgorithm == ScheduleAlgorithm::Best)
+      avoidLateReads(model->problem, scheduler.getPredecessors(), found.orders,
+                     effort / 4);
+    else
       found.orders = scheduler.order(scheduleAlgorithm);
     if (!reportPath.empty() &&
         failed(writeMemoryReport(getOperation(), reportPath, *model,
-                                 found.orders, found)))
+                                 scheduler.getPredecessors(), found)))
       return failure();
     for (auto [body, order] : llvm::zip_equal(model->bodies, found.orders))
       reorder(body, order);
