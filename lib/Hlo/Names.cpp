@@ -10,21 +10,16 @@ using namespace mlir;
 using namespace mlir::mhlo_ext;
 using namespace mlir::mhlo_ext::hlo;
 
-static bool isNameCharacter(char c) {
-  return llvm::isAlnum(c) || c == '_' || c == '.' || c == '-';
-}
-
 static bool isLegal(StringRef name) {
   return !name.empty() &&
          (llvm::isAlpha(name.front()) || name.front() == '_') &&
-         llvm::all_of(name, isNameCharacter) &&
+         llvm::all_of(name, continuesWord) &&
          (name.contains('.') || !isTypeName(name));
 }
 
 std::string hlo::legalizeName(StringRef name) {
   std::string legal = name.str();
-  std::replace_if(legal.begin(), legal.end(), std::not_fn(isNameCharacter),
-                  '_');
+  std::replace_if(legal.begin(), legal.end(), std::not_fn(continuesWord), '_');
   return isLegal(legal) ? legal : "_" + legal;
 }
 

@@ -17,6 +17,18 @@ OperandRange mhlo_ext::getDataOperands(Operation *op) {
                                                  : 0);
 }
 
+MutableArrayRef<OpOperand> mhlo_ext::getDataUses(Operation *op) {
+  return op->getOpOperands().take_front(getDataOperands(op).size());
+}
+
+bool mhlo_ext::isDataUse(OpOperand &use) {
+  return use.getOperandNumber() < getDataOperands(use.getOwner()).size();
+}
+
+bool mhlo_ext::isHloOnly(Operation *op) {
+  return isa<HloOpInterface>(op) && !isa<DomainOp, CopyOp>(op);
+}
+
 std::string mhlo_ext::getHloOpcode(StringRef mnemonic) {
   std::string opcode = llvm::StringSwitch<StringRef>(mnemonic)
                            .Case("broadcast_in_dim", "broadcast")

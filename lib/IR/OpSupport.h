@@ -9,6 +9,11 @@ namespace mlir::mhlo_ext {
 
 /// All operands but the control edges, for an op of any dialect.
 OperandRange getDataOperands(Operation *op);
+MutableArrayRef<OpOperand> getDataUses(Operation *op);
+bool isDataUse(OpOperand &use);
+
+/// Whether only HLO has the op: it is of this dialect, and no domain or copy.
+bool isHloOnly(Operation *op);
 
 /// Adds the operands of one of this dialect's ops, or reports a wrong count.
 LogicalResult addHloOperands(OperationState &state, ValueRange data,

@@ -9,7 +9,7 @@
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
-static bool continuesWord(char c) {
+bool mhlo_ext::continuesWord(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '.' || c == '-';
 }
 

@@ -81,6 +81,9 @@ private:
   ErrorHandler onError;
 };
 
+/// Whether `c` may stand in a word after its first character.
+bool continuesWord(char c);
+
 /// A failure that is reported nowhere, for trying whether some text parses.
 InFlightDiagnostic emitNothing(MLIRContext *context);
 

@@ -7,6 +7,16 @@
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
+SmallVector<InPlaceUpdate, 0> mhlo_ext::toUpdates(ArrayAttr aliases) {
+  SmallVector<InPlaceUpdate, 0> updates;
+  if (aliases)
+    for (auto alias : aliases.getAsRange<AliasAttr>())
+      updates.push_back({0, SmallVector<int64_t, 1>(alias.getOutputPath()),
+                         static_cast<unsigned>(alias.getInput()),
+                         SmallVector<int64_t, 1>(alias.getInputPath())});
+  return updates;
+}
+
 ArrayRef<int64_t> DialectSemantics::getDimensionMap(Operation *op) const {
   bool isTranspose = op->getName().stripDialect() == "transpose";
   return getIntegersAttr(op,

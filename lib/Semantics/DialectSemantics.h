@@ -32,6 +32,9 @@ struct InPlaceUpdate {
   SmallVector<int64_t, 1> operandPath;
 };
 
+/// For an array of AliasAttr, which may be null.
+SmallVector<InPlaceUpdate, 0> toUpdates(ArrayAttr aliases);
+
 /// Each question is asked only of ops whose traits make it meaningful.
 class DialectSemantics {
 public:

@@ -131,14 +131,8 @@ class HloSemantics final : public DialectSemantics {
 
   SmallVector<InPlaceUpdate, 0>
   getDeclaredUpdates(Operation *op) const override {
-    SmallVector<InPlaceUpdate, 0> updates;
-    if (auto aliases = cast_if_present<ArrayAttr>(
-            op->getInherentAttr("output_operand_aliases").value_or(nullptr)))
-      for (auto alias : aliases.getAsRange<AliasAttr>())
-        updates.push_back({0, SmallVector<int64_t, 1>(alias.getOutputPath()),
-                           static_cast<unsigned>(alias.getInput()),
-                           SmallVector<int64_t, 1>(alias.getInputPath())});
-    return updates;
+    return toUpdates(cast_if_present<ArrayAttr>(
+        op->getInherentAttr("output_operand_aliases").value_or(nullptr)));
   }
 
   std::optional<ConvolutionLabels>

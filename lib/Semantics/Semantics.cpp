@@ -6,7 +6,6 @@
 #include "lib/IR/Functions.h"
 #include "lib/IR/Leaves.h"
 #include "lib/IR/OpSupport.h"
-#include "mhlo_ext/IR/Ops.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -100,7 +99,7 @@ const DialectBuilder &Semantics::getBuilder(Operation *op) {
   StringRef dialect = op->getName().getDialectNamespace();
   if (dialect == "stablehlo" || dialect == "chlo")
     return getStablehloBuilder();
-  if (dialect == "mhlo_ext" && !isa<DomainOp, CopyOp>(op))
+  if (isHloOnly(op))
     return getHloBuilder();
   auto module = op->getParentOfType<ModuleOp>();
   bool cameFromHlo = module && module->hasAttr(kVersionAttrName);
@@ -115,9 +114,8 @@ bool Semantics::mayHoldTuples(Operation *root) {
     StringRef dialect = op->getName().getDialectNamespace();
     hasOthers |=
         !llvm::is_contained({"builtin", "func", "mhlo_ext", "sdy"}, dialect);
-    bool isHlo = dialect == "mhlo_ext" && !isa<DomainOp, CopyOp>(op);
-    return isHlo || dialect == "stablehlo" ? WalkResult::interrupt()
-                                           : WalkResult::advance();
+    return isHloOnly(op) || dialect == "stablehlo" ? WalkResult::interrupt()
+                                                   : WalkResult::advance();
   });
   return result.wasInterrupted() || !hasOthers;
 }
@@ -136,10 +134,7 @@ SmallVector<InPlaceUpdate, 0> mhlo_ext::getDonatedArguments(Operation *op) {
   auto module = function->getParentOfType<ModuleOp>();
   if (auto aliases = module->getAttrOfType<ArrayAttr>(kAliasesAttrName);
       aliases && function == findEntry(module))
-    for (auto alias : aliases.getAsRange<AliasAttr>())
-      updates.push_back({0, SmallVector<int64_t, 1>(alias.getOutputPath()),
-                         static_cast<unsigned>(alias.getInput()),
-                         SmallVector<int64_t, 1>(alias.getInputPath())});
+    updates.append(toUpdates(aliases));
   llvm::erase_if(updates, [&](const InPlaceUpdate &update) {
     return update.result >= function.getNumResults() ||
            update.operand >= function.getNumArguments();

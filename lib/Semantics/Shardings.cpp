@@ -4,7 +4,6 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/OpSupport.h"
-#include "mhlo_ext/IR/Ops.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -269,8 +268,7 @@ std::optional<NamedAttribute> Shardings::spell(ShardingAttr sharding,
     sharding = ShardingAttr::getTuple(context, each);
   if (StringAttr text = strings.lookup(sharding))
     return NamedAttribute(kMhloShardingAttrName, text);
-  bool isHlo = isa<HloOpInterface>(op) && !isa<CopyOp>(op);
-  if (strings.empty() && (foundOwn || isHlo))
+  if (strings.empty() && (foundOwn || isHloOnly(op)))
     return NamedAttribute(kShardingAttrName, sharding);
   return NamedAttribute(kMhloShardingAttrName,
                         StringAttr::get(context, sharding.str()));

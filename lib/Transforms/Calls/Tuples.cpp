@@ -18,10 +18,7 @@ static bool addsNothing(Operation *op) {
 }
 
 bool mhlo_ext::isPlain(Operation *op) {
-  return addsNothing(op) && llvm::all_of(op->getUses(), [](OpOperand &use) {
-           return use.getOperandNumber() <
-                  getDataOperands(use.getOwner()).size();
-         });
+  return addsNothing(op) && llvm::all_of(op->getUses(), isDataUse);
 }
 
 static Operation *getProducer(Value value, Flow flow, Semantics &semantics) {

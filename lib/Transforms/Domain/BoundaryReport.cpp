@@ -2,11 +2,11 @@
 
 #include "lib/Transforms/Domain/BoundaryReport.h"
 
-#include "lib/IR/AttrNames.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/ShardingLeaf.h"
 #include "lib/Semantics/Shardings.h"
 #include "lib/Transforms/Domain/Resharding.h"
+#include "lib/Transforms/Domain/Sides.h"
 #include "lib/Transforms/Reports.h"
 #include "mhlo_ext/IR/Ops.h"
 
@@ -81,14 +81,13 @@ void BoundaryFinder::visitUse(DomainOp domain, OpOperand &use) {
 }
 
 void BoundaryFinder::visit(DomainOp domain) {
-  auto kind = dyn_cast<StringAttr>(domain.getKind());
-  if (!kind || kind != kShardingKind || !domain.getOperandSideAttr() ||
+  if (!asShardingDomain(domain) || !domain.getOperandSideAttr() ||
       !domain.getUserSideAttr())
     return;
   // Uses are listed from the last that was added to the first.
   for (OpOperand *use : llvm::reverse(
            llvm::to_vector(llvm::make_pointer_range(domain->getUses()))))
-    if (use->getOperandNumber() < getDataOperands(use->getOwner()).size())
+    if (isDataUse(*use))
       visitUse(domain, *use);
 }
 

@@ -55,8 +55,7 @@ void RegionFinder::connect(Operation *op) {
   for (Value result : op->getResults())
     if (unsigned other = getNode(result); sides.get(result) == side)
       nodes.join(node, other);
-  for (OpOperand &use :
-       op->getOpOperands().take_front(getDataOperands(op).size()))
+  for (OpOperand &use : getDataUses(op))
     if (sides.get(use) == side && !isFoldedConstant(use.get().getDefiningOp()))
       nodes.join(node, getNode(use.get()));
 }

@@ -143,8 +143,7 @@ unsigned Isolator::run(Operation *root) {
     return WalkResult::advance();
   });
   for (Operation *op : users)
-    for (OpOperand &use :
-         op->getOpOperands().take_front(getDataOperands(op).size()))
+    for (OpOperand &use : getDataUses(op))
       isolate(use);
   return numMade;
 }

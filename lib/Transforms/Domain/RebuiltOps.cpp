@@ -2,20 +2,12 @@
 
 #include "lib/Transforms/Domain/RebuiltOps.h"
 
-#include "lib/IR/AttrNames.h"
 #include "lib/IR/ShardingLeaf.h"
-#include "lib/Semantics/Shardings.h"
-#include "mhlo_ext/IR/Ops.h"
+#include "lib/Transforms/Domain/Sides.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
-
-static DomainOp asShardingDomain(Operation *op) {
-  auto domain = dyn_cast_if_present<DomainOp>(op);
-  auto kind = domain ? dyn_cast<StringAttr>(domain.getKind()) : nullptr;
-  return kind && kind == kShardingKind ? domain : nullptr;
-}
 
 /// The domain in front of `use`, if it says that the user has several
 /// shardings.

@@ -90,8 +90,7 @@ ShardingSides::Leaves ShardingSides::collect(ValueRange values,
     for (OpOperand &use : value.getUses()) {
       Operation *user = use.getOwner();
       isAtExit |= asDomain(user) != nullptr;
-      if (user->hasTrait<OpTrait::IsTerminator>() ||
-          use.getOperandNumber() >= getDataOperands(user).size())
+      if (user->hasTrait<OpTrait::IsTerminator>() || !isDataUse(use))
         continue;
       hasUsers = true;
       if (!collectFromUser(use, MutableArrayRef(leaves).take_back(count)))

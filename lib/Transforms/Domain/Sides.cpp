@@ -79,6 +79,12 @@ DomainOp Sides::asDomain(Operation *op) const {
   return domain && domain.getKind() == kind ? domain : nullptr;
 }
 
+DomainOp mhlo_ext::asShardingDomain(Operation *op) {
+  auto domain = dyn_cast_if_present<DomainOp>(op);
+  auto kind = domain ? dyn_cast<StringAttr>(domain.getKind()) : nullptr;
+  return kind && kind == kShardingKind ? domain : nullptr;
+}
+
 void Sides::normalize(const DomainRegion &region, Attribute side) {
   for (Operation *op : region.ops)
     if (!get(op) && !isa<DomainOp>(op))

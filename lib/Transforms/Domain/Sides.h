@@ -47,6 +47,9 @@ private:
 std::unique_ptr<Sides> createShardingSides(Operation *root, Attribute kind,
                                            Semantics &semantics);
 
+/// Null unless `op` is a domain of the sharding kind.
+DomainOp asShardingDomain(Operation *op);
+
 /// The kind that a pass's option names; null after an error.
 Attribute parseDomainKind(StringRef option, Operation *root);
 

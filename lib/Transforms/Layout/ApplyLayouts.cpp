@@ -129,8 +129,7 @@ Operation *Applier::hoist(Value value, Operation *user) {
 /// Gives a tuple op other elements. It keeps its name and sharding.
 void Applier::repairTuple(Operation *tuple, ArrayRef<LayoutAttr> wanted) {
   SmallVector<LayoutAttr> all;
-  for (OpOperand &element :
-       tuple->getOpOperands().take_front(getDataOperands(tuple).size())) {
+  for (OpOperand &element : getDataUses(tuple)) {
     unsigned count = shardings.getLeafCounter().count(element.get().getType());
     element.set(relayout(element.get(), wanted.slice(all.size(), count), tuple,
                          element.get().hasOneUse()));

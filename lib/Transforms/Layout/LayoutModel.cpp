@@ -265,8 +265,7 @@ void ModelBuilder::addOp(Operation *op) {
 
   Site site{op, {}, {}, {}};
   unsigned first = model.leaves.size();
-  for (OpOperand &operand :
-       op->getOpOperands().take_front(getDataOperands(op).size()))
+  for (OpOperand &operand : getDataUses(op))
     site.operands.push_back(use(operand));
   site.uses = since(first);
   if (!traits.runsBodies())

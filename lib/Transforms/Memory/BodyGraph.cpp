@@ -137,6 +137,18 @@ Order BodyGraph::run(const OrderGraph &input,
   return ops;
 }
 
+Lists BodyGraph::chainEffects() const {
+  Lists lists;
+  const unsigned first = graph.numParameters;
+  for (size_t node = 0, next = 1; node < graph.nodes.size(); ++node) {
+    SmallVector<unsigned> after(graph.after[node]);
+    if (next < effectful.size() && node == first + effectful[next])
+      after.push_back(first + effectful[next++ - 1]);
+    lists.append(after);
+  }
+  return lists;
+}
+
 Order BodyGraph::order(ScheduleAlgorithm algorithm) {
   Order free = run(graph, algorithm);
   auto isEffectful = [&](unsigned op) {
@@ -146,29 +158,20 @@ Order BodyGraph::order(ScheduleAlgorithm algorithm) {
     return free;
   if (!chained) {
     chained = graph;
-    chained->after = {};
-    const unsigned first = graph.numParameters;
-    for (size_t node = 0, next = 1; node < graph.nodes.size(); ++node) {
-      SmallVector<unsigned> after(graph.after[node]);
-      if (next < effectful.size() && node == first + effectful[next])
-        after.push_back(first + effectful[next++ - 1]);
-      chained->after.append(after);
-    }
+    chained->after = chainEffects();
   }
   return run(*chained, algorithm);
 }
 
 Lists BodyGraph::getPredecessors() const {
-  Lists predecessors;
+  Lists predecessors, after = chainEffects();
   const unsigned first = graph.numParameters;
-  for (size_t op = 0, next = 1; op < numOps; ++op) {
+  for (size_t op = 0; op < numOps; ++op) {
     SmallVector<unsigned> inputs;
     for (unsigned node : llvm::concat<const unsigned>(
-             graph.operands[first + op], graph.after[first + op]))
+             graph.operands[first + op], after[first + op]))
       if (node >= first)
         inputs.push_back(node - first);
-    if (next < effectful.size() && op == effectful[next])
-      inputs.push_back(effectful[next++ - 1]);
     llvm::sort(inputs);
     predecessors.append(inputs);
   }

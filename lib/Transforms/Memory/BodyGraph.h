@@ -24,6 +24,8 @@ public:
 
 private:
   Order run(const OrderGraph &input, ScheduleAlgorithm algorithm) const;
+  /// The graph's `after`, with each effect also after the one before it.
+  Lists chainEffects() const;
 
   OrderGraph graph;
   std::optional<OrderGraph> chained;

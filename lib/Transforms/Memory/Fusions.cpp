@@ -92,8 +92,7 @@ llvm::BitVector mhlo_ext::getReusableOperands(Operation *fusion,
   for (Operation &op : llvm::reverse(body->without_terminator())) {
     bool isMoved = llvm::any_of(op.getResults(),
                                 [&](Value v) { return moved.contains(v); });
-    for (OpOperand &use :
-         op.getOpOperands().take_front(getDataOperands(&op).size()))
+    for (OpOperand &use : getDataUses(&op))
       if (isMoved || !isElementwiseUse(use, semantics))
         moved.insert(use.get());
   }

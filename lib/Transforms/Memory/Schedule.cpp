@@ -2,11 +2,11 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
+#include "lib/IR/OpSupport.h"
 #include "lib/Semantics/Program.h"
 #include "lib/Solvers/LateReads.h"
 #include "lib/Transforms/Memory/BodyGraph.h"
 #include "lib/Transforms/Memory/MemoryReport.h"
-#include "mhlo_ext/IR/Ops.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
 namespace mlir::mhlo_ext {
@@ -83,9 +83,8 @@ SearchResult RootScheduler::search(unsigned effort) {
 }
 
 static bool holdsHlo(func::FuncOp function) {
-  return llvm::any_of(function.getOps(), [](Operation &op) {
-    return isa<HloOpInterface>(op) && !isa<DomainOp, CopyOp>(op);
-  });
+  return llvm::any_of(function.getOps(),
+                      [](Operation &op) { return isHloOnly(&op); });
 }
 
 namespace {
