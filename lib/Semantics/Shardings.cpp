@@ -200,8 +200,9 @@ ShardingAttr Shardings::get(OpOperand &use) {
     if (OpResult result = loop.getTiedLoopResult(&use))
       return get(result);
   Flow flow = semantics.getTraits(op).flow;
-  return flow == Flow::Loop || flow == Flow::Forward ? get(op->getResult(index))
-                                                     : sharding;
+  bool becomesResult = (flow == Flow::Loop || flow == Flow::Forward) &&
+                       index < op->getNumResults();
+  return becomesResult ? get(op->getResult(index)) : sharding;
 }
 
 unsigned Shardings::countListed(Operation *op) {
