@@ -150,6 +150,32 @@ def XlaMemorySchedulePass : Pass<"xla-memory-schedule", "::mlir::ModuleOp"> {
   let dependentDialects = Dialects;
 }
 
+def XlaRematerializePass : Pass<"xla-rematerialize", "::mlir::ModuleOp"> {
+  let summary = "Lowers the peak of memory by computing values again";
+  let description = [{
+    Orders the ops as `xla-memory-schedule` does, and then drops values and
+    repeats the ops that made them, those first that free the most bytes for
+    their work. It stops at `limit`, and fails if it cannot get there. With no
+    limit it goes as low as `max-extra-flops` allows. No op with effects or
+    state is repeated, nor one whose work is unknown.
+  }];
+  let options = [
+    Option<"limit", "limit", "std::string", "\"\"",
+           "The peak to reach: bytes, such as 8GiB, or a share of the input's "
+           "peak, such as 50%">,
+    Option<"maxExtraFlops", "max-extra-flops", "std::string", "\"2%\"",
+           "The most flops to add, as a share of the input's">,
+    Option<"barriers", "barriers", "bool", "false",
+           "Guard the repeated ops, so that a later CSE keeps them">,
+    Option<"effort", "effort", "unsigned", "100",
+           "How long to search for each order, in passes over the program">,
+    Option<"report", "report", "std::string", "\"\"",
+           "A file for the peak, its buffers and the added work, as JSON">
+  ];
+  let dependentDialects = Dialects;
+  let statistics = [Statistic<"numRepeated", "repeated", "Ops added">];
+}
+
 def XlaOptimizePass : Pass<"xla-optimize", "::mlir::ModuleOp"> {
   let summary = "Inlines, expands broadcasts, assigns layouts and schedules";
   let description = [{

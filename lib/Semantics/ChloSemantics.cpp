@@ -32,6 +32,13 @@ class ChloSemantics final : public DialectSemantics {
     return traits;
   }
 
+  std::optional<double> countFlops(Operation *op,
+                                   BodyFlops bodyFlops) const override {
+    if (getTraits(op->getName().stripDialect()).reuse == Reuse::AnyOperand)
+      return countElementsOrBounds(op->getResult(0).getType());
+    return std::nullopt;
+  }
+
   std::optional<ArrayRef<int64_t>> getAlignment(Operation *op) const override {
     if (auto dimensions =
             op->getAttrOfType<DenseI64ArrayAttr>("broadcast_dimensions"))

@@ -2,6 +2,7 @@
 
 #include "lib/Semantics/DialectSemantics.h"
 
+#include "lib/IR/Leaves.h"
 #include "lib/IR/OpSupport.h"
 
 using namespace mlir;
@@ -15,6 +16,22 @@ SmallVector<InPlaceUpdate, 0> mhlo_ext::toUpdates(ArrayAttr aliases) {
                          static_cast<unsigned>(alias.getInput()),
                          SmallVector<int64_t, 1>(alias.getInputPath())});
   return updates;
+}
+
+double mhlo_ext::countElementsOrBounds(Type type) {
+  double count = 1;
+  for (int64_t dimension : llvm::seq(getRank(type)))
+    if (int64_t size = getSizeOrBound(cast<RankedTensorType>(type), dimension);
+        ShapedType::isStatic(size))
+      count *= static_cast<double>(size);
+  return count;
+}
+
+SmallVector<int64_t> DialectSemantics::getIntegers(Operation *op,
+                                                   StringRef name) const {
+  if (auto single = op->getAttrOfType<IntegerAttr>(name))
+    return {single.getValue().trySExtValue().value_or(0)};
+  return llvm::to_vector(getIntegersAttr(op, name));
 }
 
 ArrayRef<int64_t> DialectSemantics::getDimensionMap(Operation *op) const {
@@ -51,6 +68,12 @@ Operation *DialectBuilder::createTupleElement(OpBuilder &builder, Value tuple,
   return create(builder, tuple.getLoc(), "get_tuple_element", tuple,
                 cast<TupleType>(tuple.getType()).getType(index),
                 {{"index", getTupleIndexAttr(builder, index)}});
+}
+
+Operation *DialectBuilder::createBarrier(OpBuilder &builder,
+                                         Value input) const {
+  return create(builder, input.getLoc(), "optimization_barrier", input,
+                input.getType());
 }
 
 std::string mhlo_ext::printToString(Attribute attr) {

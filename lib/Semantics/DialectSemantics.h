@@ -15,9 +15,13 @@ namespace mlir::mhlo_ext {
 /// A body that an op runs: a region of its own, or a function.
 struct BodyRef {
   PointerUnion<Region *, StringAttr> body;
-  /// The operands that become its arguments.
+  /// The operands that become its last arguments. Others, such as a loop's
+  /// counter, may come first.
   unsigned firstOperand = 0, numOperands = 0;
 };
+
+/// The flops of one run of a region or function that an op applies.
+using BodyFlops = function_ref<std::optional<double>(BodyRef)>;
 
 /// A layout for each leaf of an op's data operands, and of its results.
 struct LayoutDemands {
@@ -65,6 +69,22 @@ public:
     return std::nullopt;
   }
 
+  /// As XLA counts them, transcendentals included. An op whose flops are
+  /// unknown is never repeated.
+  virtual std::optional<double> countFlops(Operation *op,
+                                           BodyFlops bodyFlops) const {
+    return std::nullopt;
+  }
+  /// How often a loop runs its body, if the op itself says.
+  virtual std::optional<uint64_t> getDeclaredTrips(Operation *op) const {
+    return std::nullopt;
+  }
+  /// For Reuse::Destination, the operand that a result is written into.
+  virtual OpOperand *getDestination(OpResult result) const { return nullptr; }
+
+  /// The attribute that this project's HLO op calls `name`, as a list; empty if
+  /// it is absent.
+  virtual SmallVector<int64_t> getIntegers(Operation *op, StringRef name) const;
   /// A transpose's permutation, or where a broadcast puts each dimension.
   virtual ArrayRef<int64_t> getDimensionMap(Operation *op) const;
   virtual unsigned getTupleIndex(Operation *op) const;
@@ -93,6 +113,8 @@ public:
   Operation *createTupleElement(OpBuilder &builder, Value tuple,
                                 unsigned index) const;
 
+  Operation *createBarrier(OpBuilder &builder, Value input) const;
+
   /// Broadcasts each of `inputs`, whose dimensions go to `dimensions`, to their
   /// joint shape, which is known only at run time. Empty if the dialect cannot.
   virtual SmallVector<Operation *>
@@ -114,10 +136,22 @@ protected:
 const DialectSemantics &getChloSemantics();
 const DialectSemantics &getFuncSemantics();
 const DialectSemantics &getHloSemantics();
+const DialectSemantics &getScfSemantics();
 const DialectSemantics &getSdySemantics();
 const DialectSemantics &getStablehloSemantics();
+/// Linalg, and the dialects that go with it: tensor, arith and math.
+const DialectSemantics &getStructuredSemantics();
+const DialectSemantics &getTosaSemantics();
 const DialectBuilder &getHloBuilder();
 const DialectBuilder &getStablehloBuilder();
+
+/// For an op that HLO and StableHLO both have.
+std::optional<double> countSharedFlops(Operation *op,
+                                       const DialectSemantics &dialect,
+                                       BodyFlops bodyFlops);
+
+/// Of a tensor, where a size without a bound counts as 1; 1 for anything else.
+double countElementsOrBounds(Type type);
 
 /// Another dialect's attribute can be read only from its text: the host may
 /// have the real dialect or a stand-in.

@@ -5,6 +5,7 @@
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/TextCursor.h"
 #include "lib/Semantics/DialectSemantics.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -14,10 +15,14 @@ static StringAttr getCallee(Operation *op, StringRef name) {
   return op->getAttrOfType<FlatSymbolRefAttr>(name).getAttr();
 }
 
-static bool hasConfig(Operation *op, StringRef key) {
+static StringRef getVerbatim(Operation *op, StringRef key) {
   auto verbatim = op->getAttrOfType<DictionaryAttr>(kVerbatimAttrName);
-  auto config = verbatim ? verbatim.getAs<StringAttr>(key) : nullptr;
-  return config && config != "\"\"";
+  auto text = verbatim ? verbatim.getAs<StringAttr>(key) : nullptr;
+  return text ? text.getValue() : "";
+}
+
+static bool hasConfig(Operation *op, StringRef key) {
+  return !getVerbatim(op, key).trim('"').empty();
 }
 
 namespace {
@@ -133,6 +138,23 @@ class HloSemantics final : public DialectSemantics {
   getDeclaredUpdates(Operation *op) const override {
     return toUpdates(cast_if_present<ArrayAttr>(
         op->getInherentAttr("output_operand_aliases").value_or(nullptr)));
+  }
+
+  std::optional<double> countFlops(Operation *op,
+                                   BodyFlops bodyFlops) const override {
+    return countSharedFlops(op, *this, bodyFlops);
+  }
+
+  std::optional<uint64_t> getDeclaredTrips(Operation *op) const override {
+    // "known_trip_count":{"n":"200"}, with its quotes escaped or not.
+    StringRef count = getVerbatim(op, "backend_config")
+                          .split("known_trip_count")
+                          .second.split('}')
+                          .first.drop_until(llvm::isDigit);
+    uint64_t trips = 0;
+    if (count.consumeInteger(10, trips))
+      return std::nullopt;
+    return trips;
   }
 
   std::optional<ConvolutionLabels>

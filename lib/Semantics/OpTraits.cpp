@@ -65,9 +65,13 @@ static constexpr std::pair<StringLiteral, OpTraits> kTable[] = {
     {"rng", ordered(LayoutRule::Free)},
 };
 
+bool mhlo_ext::isOneOf(StringRef word, StringRef words) {
+  return llvm::is_contained(llvm::split(words, ' '), word);
+}
+
 std::optional<OpTraits> mhlo_ext::getSharedTraits(StringRef mnemonic) {
   for (auto [mnemonics, traits] : kTable)
-    if (llvm::is_contained(llvm::split(mnemonics, ' '), mnemonic))
+    if (isOneOf(mnemonic, mnemonics))
       return traits;
   return std::nullopt;
 }

@@ -27,10 +27,13 @@ enum class Flow : uint8_t {
   AsyncStart,
   /// The destination that its operand holds.
   AsyncDone,
-  // These three run bodies.
+  // The rest run bodies.
   Call,
+  /// Its last body turns the state into the next. Any other is the condition.
   Loop,
   Branch,
+  /// Its bodies' arguments and its results are all in new memory.
+  Nest,
 };
 
 /// How an op ties the layouts of its operands to those of its results.
@@ -63,6 +66,8 @@ enum class Reuse : uint8_t {
   SecondOperand,
   /// What a fusion adds to its dot or convolution.
   Addend,
+  /// Result i may take the destination that is passed for it.
+  Destination,
   /// Result i always overwrites operand i.
   InPlace,
 };
@@ -110,6 +115,9 @@ inline constexpr OpTraits kElementwise = {Flow::Compute, LayoutRule::Same,
                                           Reuse::AnyOperand, Effect::None};
 inline constexpr OpTraits kForward = {Flow::Forward, LayoutRule::Free,
                                       Reuse::Never, Effect::None};
+
+/// Whether `word` is one of `words`, which have spaces between them.
+bool isOneOf(StringRef word, StringRef words);
 
 /// The traits of the op that HLO and StableHLO both call `mnemonic`.
 std::optional<OpTraits> getSharedTraits(StringRef mnemonic);

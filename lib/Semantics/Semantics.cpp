@@ -27,6 +27,10 @@ static const DialectSemantics &findDialect(OperationName name) {
               .Case("chlo", &getChloSemantics())
               .Case("func", &getFuncSemantics())
               .Case("mhlo_ext", &getHloSemantics())
+              .Case("scf", &getScfSemantics())
+              .Case("tosa", &getTosaSemantics())
+              .Cases({"arith", "linalg", "math", "tensor"},
+                     &getStructuredSemantics())
               .Case("sdy", &getSdySemantics())
               .Case("stablehlo", &getStablehloSemantics())
               .Default(&unknown);
@@ -53,22 +57,26 @@ OpTraits Semantics::getTraits(Operation *op) {
   return entry.traits;
 }
 
+Block *Semantics::getBlock(Operation *op, BodyRef ref) {
+  auto *region = dyn_cast<Region *>(ref.body);
+  if (!region) {
+    auto function = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+        op, cast<StringAttr>(ref.body));
+    bool returns = function && function.getBody().hasOneBlock() &&
+                   isa<func::ReturnOp>(function.front().back());
+    region = returns ? &function.getBody() : nullptr;
+  }
+  return region && region->hasOneBlock() ? &region->front() : nullptr;
+}
+
 SmallVector<Callee, 2> Semantics::getCallees(Operation *op) {
   SmallVector<Callee, 2> callees;
   for (BodyRef ref : getDialect(op).getBodies(op)) {
-    auto *region = dyn_cast<Region *>(ref.body);
-    if (!region) {
-      auto function = symbols.lookupNearestSymbolFrom<func::FuncOp>(
-          op, cast<StringAttr>(ref.body));
-      bool returns = function && function.getBody().hasOneBlock() &&
-                     isa<func::ReturnOp>(function.front().back());
-      region = returns ? &function.getBody() : nullptr;
-    }
-    if (!region || !region->hasOneBlock())
+    Block *block = getBlock(op, ref);
+    if (!block)
       return {};
     callees.push_back(
-        {&region->front(),
-         op->getOperands().slice(ref.firstOperand, ref.numOperands)});
+        {block, op->getOperands().slice(ref.firstOperand, ref.numOperands)});
   }
   return callees;
 }

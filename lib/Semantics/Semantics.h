@@ -12,6 +12,11 @@ namespace mlir::mhlo_ext {
 struct Callee {
   Block *block;
   OperandRange arguments;
+
+  /// The block's arguments that those become.
+  Block::BlockArgListType getParameters() const {
+    return block->getArguments().take_back(arguments.size());
+  }
 };
 
 /// Passes ask this, and name no op of another dialect. It caches, so each
@@ -26,6 +31,8 @@ public:
 
   /// For an op that runs bodies, or a fusion.
   SmallVector<Callee, 2> getCallees(Operation *op);
+  /// Null unless it is a single block in this module.
+  Block *getBlock(Operation *op, BodyRef ref);
   /// The updates that an op makes by its nature, or declares. A fusion's body
   /// may make more.
   SmallVector<InPlaceUpdate, 0> getInPlaceUpdates(Operation *op);

@@ -4,6 +4,7 @@
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/TextCursor.h"
 #include "lib/Semantics/DialectSemantics.h"
+#include "lib/Semantics/StablehloIntegers.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -111,6 +112,16 @@ class StablehloSemantics final : public DialectSemantics {
         if (std::optional<InPlaceUpdate> update = readAlias(op, alias))
           updates.push_back(*update);
     return updates;
+  }
+
+  std::optional<double> countFlops(Operation *op,
+                                   BodyFlops bodyFlops) const override {
+    return countSharedFlops(op, *this, bodyFlops);
+  }
+
+  SmallVector<int64_t> getIntegers(Operation *op,
+                                   StringRef name) const override {
+    return getStablehloIntegers(op, name);
   }
 
   std::optional<ConvolutionLabels>

@@ -95,8 +95,8 @@ static void chainBuffers(const Lists &buffers, std::vector<Range> &ranges) {
 HeapProfile mlir::mhlo_ext::simulateHeap(const HeapProblem &problem,
                                          ArrayRef<Order> orders) {
   HeapProfile profile;
-  std::vector<unsigned> ticks = runClock(problem, orders, profile.moments);
-  std::vector<Range> ranges = findRanges(problem, ticks);
+  profile.ticks = runClock(problem, orders, profile.moments);
+  std::vector<Range> ranges = findRanges(problem, profile.ticks);
   chainBuffers(problem.buffers, ranges);
 
   llvm::BitVector reuses(ranges.size()), isReused(ranges.size());
@@ -112,7 +112,8 @@ HeapProfile mlir::mhlo_ext::simulateHeap(const HeapProblem &problem,
   profile.liveBytes.resize(profile.moments.size() + 2);
   profile.lives.reserve(ranges.size());
   for (auto [value, range] : llvm::enumerate(ranges)) {
-    profile.lives.push_back({range.first, range.last + !isReused[value]});
+    profile.lives.push_back(
+        {range.first, range.last + !isReused[value], isReused[value]});
     profile.liveBytes[profile.lives.back().begin] +=
         problem.values[value].bytes;
     profile.liveBytes[profile.lives.back().end] -= problem.values[value].bytes;
@@ -123,4 +124,17 @@ HeapProfile mlir::mhlo_ext::simulateHeap(const HeapProblem &problem,
   profile.peakTick =
       llvm::max_element(profile.liveBytes) - profile.liveBytes.begin();
   return profile;
+}
+
+std::vector<unsigned>
+mlir::mhlo_ext::findLiveAtPeak(const HeapProblem &problem,
+                               const HeapProfile &profile) {
+  std::vector<unsigned> live;
+  for (auto [value, life] : llvm::enumerate(profile.lives))
+    if (life.covers(profile.peakTick) && problem.values[value].bytes > 0)
+      live.push_back(value);
+  llvm::stable_sort(live, [&](unsigned a, unsigned b) {
+    return problem.values[a].bytes > problem.values[b].bytes;
+  });
+  return live;
 }

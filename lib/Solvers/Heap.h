@@ -64,11 +64,16 @@ struct HeapProfile {
   /// The ticks at which a value counts, less the one at which it is reused.
   struct Life {
     unsigned begin, end;
+    bool isReused;
+
+    bool covers(unsigned tick) const { return begin <= tick && tick < end; }
   };
 
   /// By tick.
   std::vector<unsigned> moments;
   std::vector<int64_t> liveBytes;
+  /// By moment.
+  std::vector<unsigned> ticks;
   /// By value.
   std::vector<Life> lives;
   /// The first with the most bytes.
@@ -81,6 +86,10 @@ struct HeapProfile {
 /// `orders` has the order of each body's ops.
 HeapProfile simulateHeap(const HeapProblem &problem,
                          llvm::ArrayRef<Order> orders);
+
+/// The values that take memory at the peak, largest first.
+std::vector<unsigned> findLiveAtPeak(const HeapProblem &problem,
+                                     const HeapProfile &profile);
 
 } // namespace mlir::mhlo_ext
 

@@ -68,6 +68,7 @@ private:
   std::vector<unsigned> nodes;
   /// By moment: the fewest bytes seen there, which no bound from it exceeds.
   std::vector<int64_t> ceilings;
+  int64_t measuredPeak = 0;
   SearchResult best;
   uint64_t work = 0;
 };
@@ -238,8 +239,9 @@ unsigned Search::measure() {
   for (auto [moment, bytes] :
        llvm::zip_equal(profile.moments, profile.liveBytes))
     ceilings[moment] = std::min(ceilings[moment], bytes);
-  if (profile.getPeak() < best.peak) {
-    best.peak = profile.getPeak();
+  measuredPeak = profile.getPeak();
+  if (measuredPeak < best.peak) {
+    best.peak = measuredPeak;
     best.orders = orders;
   }
   return profile.getPeakMoment();
@@ -307,10 +309,13 @@ void Search::raiseBoundByPairs(uint64_t limit) {
 SearchResult Search::run(ArrayRef<std::vector<Order>> starts, uint64_t effort) {
   uint64_t budget = effort * std::max(problem.numMoments, kSmallProblem);
   best.peak = std::numeric_limits<int64_t>::max();
+  llvm::SmallVector<std::pair<int64_t, const std::vector<Order> *>> ranked;
   for (const std::vector<Order> &start : starts) {
     orders = start;
     measure();
+    ranked.emplace_back(measuredPeak, &start);
   }
+  llvm::stable_sort(ranked, llvm::less_first());
   // The end of a frame has no tick of its own.
   llvm::replace(ceilings, std::numeric_limits<int64_t>::max(), int64_t(0));
   work = 0;
@@ -323,8 +328,8 @@ SearchResult Search::run(ArrayRef<std::vector<Order>> starts, uint64_t effort) {
     raiseBoundByPairs(work + budget / 6);
 
   // An order that meets the bound must relieve the bottleneck fully.
-  for (const std::vector<Order> &start : starts) {
-    orders = &start == starts.begin() ? best.orders : start;
+  for (auto [rank, start] : llvm::enumerate(ranked)) {
+    orders = rank == 0 ? best.orders : *start.second;
     llvm::DenseSet<unsigned> tried;
     for (unsigned pivot = best.bottleneck;
          !isFinished(budget) && tried.insert(pivot).second;)

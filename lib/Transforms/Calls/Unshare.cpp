@@ -55,3 +55,21 @@ LogicalResult mhlo_ext::unshareBodies(ModuleOp module, Semantics &semantics,
   }
   return success();
 }
+
+void mhlo_ext::unshareFusions(ModuleOp module, Semantics &semantics) {
+  auto worklist = llvm::to_vector(module.getOps<func::FuncOp>());
+  DenseSet<Block *> claimed;
+  unsigned numClones = 0;
+  for (size_t next = 0; next < worklist.size(); ++next)
+    func::FuncOp(worklist[next]).walk([&](Operation *op) {
+      if (semantics.getTraits(op).flow != Flow::Fusion)
+        return;
+      Block *body = semantics.getCallees(op).front().block;
+      if (claimed.insert(body).second)
+        return;
+      worklist.push_back(cloneFunction(
+          cast<func::FuncOp>(body->getParentOp()),
+          semantics.getSymbols().getSymbolTable(module), numClones));
+      semantics.getDialect(op).setCallee(op, 0, worklist.back().getNameAttr());
+    });
+}

@@ -13,6 +13,9 @@ namespace mlir::mhlo_ext {
 LogicalResult unshareBodies(ModuleOp module, Semantics &semantics,
                             bool ofCalls);
 
+/// Clones each function that several fusions name, which XLA does not allow.
+void unshareFusions(ModuleOp module, Semantics &semantics);
+
 } // namespace mlir::mhlo_ext
 
 #endif // MHLO_EXT_LIB_TRANSFORMS_CALLS_UNSHARE_H

@@ -23,7 +23,9 @@ static DomainOp getMixedEntry(OpOperand &use, Shardings &shardings) {
 static OpOperand *getInitialValue(OpResult result, Semantics &semantics) {
   Operation *op = result.getOwner();
   if (semantics.getTraits(op).flow == Flow::Loop)
-    return &op->getOpOperand(result.getResultNumber());
+    return &op->getOpOperand(
+        semantics.getCallees(op).front().arguments.getBeginOperandIndex() +
+        result.getResultNumber());
   auto loop = dyn_cast<LoopLikeOpInterface>(op);
   BlockArgument state = loop ? loop.getTiedLoopRegionIterArg(result) : nullptr;
   return state ? loop.getTiedLoopInit(state) : nullptr;

@@ -259,7 +259,9 @@ void ModelBuilder::addDemands(const Site &site, LayoutRule rule) {
 void ModelBuilder::addOp(Operation *op) {
   OpTraits traits = semantics.getTraits(op);
   LayoutRule rule =
-      traits.flow == Flow::Loop ? LayoutRule::Pairwise : traits.layout;
+      traits.flow == Flow::Loop && traits.layout != LayoutRule::Fixed
+          ? LayoutRule::Pairwise
+          : traits.layout;
   if (traits.passesArraysOn() && rule != LayoutRule::Fixed)
     return passArraysOn(op, traits.flow);
 
@@ -355,10 +357,16 @@ LogicalResult ModelBuilder::addBody(Block *body) {
 
 void ModelBuilder::tieCallees(const Site &site) {
   Flow flow = semantics.getTraits(site.op).flow;
+  LayoutRule rule = semantics.getTraits(site.op).layout;
   SmallVector<Callee, 2> callees = semantics.getCallees(site.op);
   for (auto [index, callee] : llvm::enumerate(callees)) {
     Span inputs = parameters.lookup(callee.block),
          outputs = model.results.lookup(callee.block);
+    if (rule == LayoutRule::Fixed) {
+      pinAsTheyAre(inputs);
+      pinAsTheyAre(outputs);
+      continue;
+    }
     Span passed{0, 0};
     if (!callee.arguments.empty())
       passed = {site.operands[callee.arguments.getBeginOperandIndex()].first,

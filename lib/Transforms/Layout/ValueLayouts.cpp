@@ -17,11 +17,12 @@ Attribute mhlo_ext::getLayouts(Value value, Semantics &semantics) {
       return {};
     if (isa<FunctionOpInterface>(op))
       return getLayoutAttr(value);
-    Flow flow = semantics.getTraits(op).flow;
-    if (flow != Flow::Loop && flow != Flow::Call)
+    OpTraits traits = semantics.getTraits(op);
+    if ((traits.flow != Flow::Loop && traits.flow != Flow::Call) ||
+        traits.layout == LayoutRule::Fixed)
       return {};
-    value = flow == Flow::Loop ? op->getResult(argument.getArgNumber())
-                               : op->getOperand(argument.getArgNumber());
+    value = traits.flow == Flow::Loop ? op->getResult(argument.getArgNumber())
+                                      : op->getOperand(argument.getArgNumber());
   }
   Operation *op = value.getDefiningOp();
   Attribute all = getLayoutAttr(value);

@@ -98,6 +98,8 @@ void GraphBuilder::addOp(Operation *op) {
 
 void GraphBuilder::finish(Operation *terminator) {
   SmallVector<Value> results(terminator->getOperands());
+  forEachCapture(terminator,
+                 [&](OpOperand &use) { results.push_back(use.get()); });
   // Several results are like the tuple that HLO would return.
   if (results.size() == 1 && producers.contains(results.front())) {
     graph.root = producers.at(results.front());

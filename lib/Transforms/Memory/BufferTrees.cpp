@@ -8,8 +8,7 @@
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
-/// Tiles add nothing, and a dimension without a bound counts as 1.
-static int64_t getBytes(Type type, LayoutAttr layout) {
+int64_t mhlo_ext::getArrayBytes(Type type, LayoutAttr layout) {
   auto array = dyn_cast<RankedTensorType>(type);
   if (!array)
     return isa<HandleType>(type) ? kPointerBytes : 0;
@@ -54,7 +53,7 @@ unsigned BufferTrees::create(Type type, Attribute layouts, unsigned &leaf) {
   auto tuple = dyn_cast<TupleType>(type);
   if (!tuple) {
     LayoutAttr layout = getLeafLayout(layouts, leaf++);
-    return add({getBytes(type, layout), type,
+    return add({getArrayBytes(type, layout), type,
                 layout && !layout.isDefault() ? layout : nullptr, owner},
                {});
   }

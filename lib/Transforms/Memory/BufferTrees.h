@@ -8,6 +8,9 @@
 
 namespace mlir::mhlo_ext {
 
+/// Tiles add nothing, and a dimension without a bound counts as 1.
+int64_t getArrayBytes(Type type, LayoutAttr layout);
+
 /// A buffer is an array, or a tuple's table with a buffer for each element.
 /// Elements have lower numbers than their table.
 class BufferTrees {
@@ -24,6 +27,7 @@ public:
   };
   std::vector<Buffer> buffers;
   Lists elements;
+  DenseMap<Value, unsigned> trees;
 
   /// kNone for a value that it was never told of.
   unsigned lookup(Value value) const { return trees.lookup_or(value, kNone); }
@@ -49,7 +53,6 @@ private:
   unsigned defineAsyncStart(Operation *op);
 
   Semantics &semantics;
-  DenseMap<Value, unsigned> trees;
   /// The value whose buffers are being made.
   Value owner;
   int64_t totalBytes = 0;

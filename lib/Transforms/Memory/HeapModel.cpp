@@ -3,7 +3,6 @@
 #include "lib/Transforms/Memory/HeapModel.h"
 
 #include "lib/IR/OpSupport.h"
-#include "lib/Semantics/Program.h"
 #include "lib/Transforms/Memory/BufferTrees.h"
 #include "lib/Transforms/Memory/Fusions.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -39,6 +38,7 @@ private:
   unsigned resolve(unsigned value);
   void stamp(unsigned moment, bool isConstant = false);
   void touch(unsigned value, unsigned moment, bool isDeep = true);
+  void touchCaptures(Operation *op, unsigned moment);
   void merge(unsigned a, unsigned b);
   void overwrite(unsigned old, unsigned next);
 
@@ -91,6 +91,11 @@ void HeapBuilder::touch(unsigned value, unsigned moment, bool isDeep) {
   model.problem.touches.push_back({value, moment, isDeep});
 }
 
+void HeapBuilder::touchCaptures(Operation *op, unsigned moment) {
+  forEachCapture(
+      op, [&](OpOperand &use) { touch(trees.lookup(use.get()), moment); });
+}
+
 void HeapBuilder::merge(unsigned a, unsigned b) {
   if (a != kNone && b != kNone)
     merges.emplace_back(a, b);
@@ -118,10 +123,11 @@ void HeapBuilder::enterCallee() {
   Trees passed = lookup(callee.arguments);
   // A loop's state changes, so each of its bodies has its own values for it.
   bool isLoop = semantics.getTraits(&*caller.next).flow == Flow::Loop;
-  for (auto [argument, tree] :
-       llvm::zip_equal(callee.block->getArguments(), passed))
-    isLoop ? void(trees.create(argument)) : trees.bind(argument, tree);
-  caller.parameters.push_back(lookup(callee.block->getArguments()));
+  for (Value own : callee.block->getArguments().drop_back(passed.size()))
+    trees.create(own);
+  for (auto [parameter, tree] : llvm::zip_equal(callee.getParameters(), passed))
+    isLoop ? void(trees.create(parameter)) : trees.bind(parameter, tree);
+  caller.parameters.push_back(lookup(callee.getParameters()));
   framesRun.emplace_back(caller.getMoment(), model.problem.frames.size());
 
   enter(callee.block);
@@ -135,6 +141,7 @@ HeapBuilder::Trees HeapBuilder::leave() {
   Trees results = lookup(stack.back().next->getOperands());
   for (unsigned result : results)
     touch(result, stack.back().frame.getEnd());
+  touchCaptures(&*stack.back().next, stack.back().frame.getEnd());
   stack.pop_back();
   return results;
 }
@@ -161,7 +168,12 @@ void HeapBuilder::addReuses(Operation *op, OpTraits traits, unsigned firstNew) {
         (traits.flow == Flow::Fusion && !reusable[index]) ||
         (traits.reuse == Reuse::SecondOperand && index != 1))
       continue;
-    if (traits.reuse != Reuse::SamePosition)
+    if (traits.reuse == Reuse::Destination) {
+      for (OpResult result : op->getResults())
+        if (semantics.getDialect(op).getDestination(result) ==
+            &op->getOpOperand(index))
+          reuses.emplace_back(trees.lookup(result), value);
+    } else if (traits.reuse != Reuse::SamePosition)
       fitting[getKey(value)].push_back(value);
     else if (operand.hasOneUse() && firstNew + index < trees.buffers.size() &&
              getKey(firstNew + index) == getKey(value))
@@ -185,8 +197,7 @@ void HeapBuilder::addOp(Operation *op, OpTraits traits, unsigned moment) {
     touch(trees.lookup(operand), moment, readsAll);
   if (!readsAll)
     touch(trees.lookup(op->getResult(0)), moment);
-  forEachCapture(
-      op, [&](OpOperand &use) { touch(trees.lookup(use.get()), moment); });
+  touchCaptures(op, moment);
 
   SmallVector<InPlaceUpdate, 0> updates = semantics.getInPlaceUpdates(op);
   if (traits.flow == Flow::Fusion)
@@ -242,9 +253,13 @@ void HeapBuilder::finishCaller(Activation &caller) {
     if (flow == Flow::Loop) {
       unsigned join = trees.create(result);
       stamp(moment);
-      closeLoop(
-          trees.lookup(op->getOperand(index)), caller.results[1][index],
-          {caller.parameters[0][index], caller.parameters[1][index], join});
+      closeLoop(trees.lookup(caller.callees.front().arguments[index]),
+                caller.results.back()[index],
+                {caller.parameters.front()[index],
+                 caller.parameters.back()[index], join});
+    } else if (flow == Flow::Nest) {
+      trees.create(result);
+      stamp(moment);
     } else {
       trees.bind(result, joinBranches(llvm::map_to_vector(
                              caller.results,
@@ -253,11 +268,10 @@ void HeapBuilder::finishCaller(Activation &caller) {
     }
     touch(trees.lookup(result), moment);
   }
-  if (flow == Flow::Branch)
+  if (flow == Flow::Branch || flow == Flow::Nest)
     for (Value operand : getDataOperands(op))
       touch(trees.lookup(operand), moment);
-  forEachCapture(
-      op, [&](OpOperand &use) { touch(trees.lookup(use.get()), moment); });
+  touchCaptures(op, moment);
   caller.callees.clear();
   caller.parameters.clear();
   caller.results.clear();
@@ -359,6 +373,9 @@ FailureOr<HeapModel> HeapBuilder::build(Block *root) {
            << "the sizes of this function's arrays, in bytes, overflow 64 bits";
   finish();
   model.buffers = std::move(trees.buffers);
+  model.values = std::move(trees.trees);
+  for (unsigned &value : llvm::make_second_range(model.values))
+    value = resolve(value);
   return std::move(model);
 }
 
@@ -388,9 +405,7 @@ FailureOr<int64_t> mhlo_ext::measurePeak(ModuleOp module) {
     FailureOr<HeapModel> model = buildHeapModel(root, semantics);
     if (failed(model))
       return failure();
-    peak = std::max(
-        peak,
-        simulateHeap(model->problem, model->getWrittenOrders()).getPeak());
+    peak = std::max(peak, model->measureWritten().getPeak());
   }
   return peak;
 }

@@ -3,6 +3,7 @@
 #ifndef MHLO_EXT_LIB_TRANSFORMS_MEMORY_HEAPMODEL_H
 #define MHLO_EXT_LIB_TRANSFORMS_MEMORY_HEAPMODEL_H
 
+#include "lib/Semantics/Program.h"
 #include "lib/Semantics/Semantics.h"
 #include "lib/Solvers/Heap.h"
 #include "lib/Transforms/Memory/BufferTrees.h"
@@ -18,9 +19,14 @@ struct HeapModel {
   SmallVector<Block *> bodies;
   /// What each of the problem's values is.
   std::vector<BufferTrees::Buffer> buffers;
+  /// The problem's value for each of the program's, in its body's last frame.
+  DenseMap<Value, unsigned> values;
 
   /// The order that the ops have now.
   std::vector<Order> getWrittenOrders() const;
+  HeapProfile measureWritten() const {
+    return simulateHeap(problem, getWrittenOrders());
+  }
 };
 
 /// `root` is the body of a function, in a Program that can be expanded.

@@ -4,6 +4,7 @@
 
 #include "lib/IR/Leaves.h"
 #include "lib/Solvers/LateReads.h"
+#include "lib/Transforms/Memory/DevicePeaks.h"
 #include "lib/Transforms/Reports.h"
 
 #include <map>
@@ -20,12 +21,15 @@ public:
   ReportWriter(json::OStream &out, const HeapModel &model,
                ArrayRef<Order> orders);
 
-  void write(const SearchResult &search, ArrayRef<LateRead> lateReads);
+  void writeFigures(const ScheduledHeap &heap);
+  void writeDetails(ArrayRef<LateRead> lateReads, Semantics &semantics,
+                    Shardings &shardings);
 
 private:
   void writeOp(unsigned moment);
   void writeBuffer(unsigned value);
-  void writeLiveAtPeak();
+  bool isSetByOneOp(ArrayRef<unsigned> live) const;
+  void writeDevices(const DevicePeaks &devices);
   void writeMemorySpaces();
   void writeCopies(ArrayRef<LateRead> lateReads);
 
@@ -70,17 +74,32 @@ void ReportWriter::writeBuffer(unsigned value) {
   });
 }
 
-void ReportWriter::writeLiveAtPeak() {
-  std::vector<unsigned> live;
-  for (auto [value, life] : llvm::enumerate(profile.lives))
-    if (life.begin <= profile.peakTick && profile.peakTick < life.end &&
-        model.problem.values[value].bytes > 0)
-      live.push_back(value);
-  llvm::stable_sort(live, [&](unsigned a, unsigned b) {
-    return model.problem.values[a].bytes > model.problem.values[b].bytes;
+/// Whether the peak holds nothing but the function's arguments and what the op
+/// there reads and writes.
+bool ReportWriter::isSetByOneOp(ArrayRef<unsigned> live) const {
+  unsigned moment = profile.getPeakMoment();
+  const HeapProblem &problem = model.problem;
+  llvm::BitVector isRead(problem.values.size());
+  for (HeapProblem::Touch touch : problem.touches)
+    if (touch.moment == moment)
+      isRead.set(touch.value);
+  for (unsigned value : llvm::reverse(llvm::seq(isRead.size())))
+    for (unsigned element : problem.elements[value])
+      isRead[element] = isRead[element] || isRead[value];
+  unsigned start = problem.frames.front().getStart();
+  return moment != start && llvm::all_of(live, [&](unsigned value) {
+           unsigned born = problem.values[value].born;
+           return isRead[value] || born == moment || born == start;
+         });
+}
+
+void ReportWriter::writeDevices(const DevicePeaks &devices) {
+  out.attributeArray("devices", [&] {
+    for (auto [device, peak] : llvm::enumerate(devices.peaks))
+      out.value(json::Object{{"device", device}, {"peak_bytes", peak}});
   });
-  for (unsigned value : live)
-    writeBuffer(value);
+  if (!devices.peaks.empty())
+    out.attribute("unsharded_bytes_at_peak", devices.unshardedBytes);
 }
 
 void ReportWriter::writeMemorySpaces() {
@@ -122,17 +141,26 @@ static bool hasUnknownSize(Type type) {
   });
 }
 
-void ReportWriter::write(const SearchResult &search,
-                         ArrayRef<LateRead> lateReads) {
+void ReportWriter::writeFigures(const ScheduledHeap &heap) {
   out.attribute("peak_bytes", profile.getPeak());
-  out.attribute(
-      "input_order_peak_bytes",
-      simulateHeap(model.problem, model.getWrittenOrders()).getPeak());
-  out.attribute("lower_bound_bytes", search.lowerBound);
-  out.attributeObject("bottleneck", [&] { writeOp(search.bottleneck); });
+  out.attribute("input_order_peak_bytes", heap.inputPeak);
+  out.attribute("lower_bound_bytes", heap.search.lowerBound);
+  out.attributeObject("bottleneck", [&] { writeOp(heap.search.bottleneck); });
+  if (profile.getPeak() == heap.search.lowerBound &&
+      isSetByOneOp(findLiveAtPeak(model.problem, profile)))
+    out.attributeObject("set_by_one_op",
+                        [&] { writeOp(profile.getPeakMoment()); });
+}
+
+void ReportWriter::writeDetails(ArrayRef<LateRead> lateReads,
+                                Semantics &semantics, Shardings &shardings) {
   out.attribute("peak_step", profile.peakTick);
   out.attributeArray("memory_spaces", [&] { writeMemorySpaces(); });
-  out.attributeArray("live_at_peak", [&] { writeLiveAtPeak(); });
+  writeDevices(findDevicePeaks(model, profile, semantics, shardings));
+  out.attributeArray("live_at_peak", [&] {
+    for (unsigned value : findLiveAtPeak(model.problem, profile))
+      writeBuffer(value);
+  });
   out.attributeArray("unknown_sizes", [&] {
     for (auto [value, buffer] : llvm::enumerate(model.buffers))
       if (hasUnknownSize(buffer.type))
@@ -148,14 +176,22 @@ void ReportWriter::write(const SearchResult &search,
   });
 }
 
-LogicalResult mhlo_ext::writeMemoryReport(ModuleOp module, StringRef path,
-                                          const HeapModel &model,
-                                          ArrayRef<Lists> predecessors,
-                                          const SearchResult &search) {
+LogicalResult
+mhlo_ext::writeMemoryReport(ModuleOp module, StringRef path,
+                            const ScheduledHeap &heap, Semantics &semantics,
+                            function_ref<void(json::OStream &)> writeMore) {
+  Shardings shardings(semantics);
+  if (failed(shardings.load(module)))
+    return failure();
+  const HeapProblem &problem = heap.model.problem;
   std::vector<LateRead> lateReads = findLateReads(
-      model.problem, Moments(model.problem, predecessors), search.orders);
-  return writeReport(
-      module, path, kMemoryReportVersion, [&](json::OStream &out) {
-        ReportWriter(out, model, search.orders).write(search, lateReads);
-      });
+      problem, Moments(problem, heap.predecessors), heap.search.orders);
+  return writeReport(module, path, kMemoryReportVersion,
+                     [&](json::OStream &out) {
+                       ReportWriter writer(out, heap.model, heap.search.orders);
+                       writer.writeFigures(heap);
+                       if (writeMore)
+                         writeMore(out);
+                       writer.writeDetails(lateReads, semantics, shardings);
+                     });
 }

@@ -5,15 +5,23 @@
 
 #include "lib/Solvers/OrderSearch.h"
 #include "lib/Transforms/Memory/HeapModel.h"
+#include "llvm/Support/JSON.h"
 
 namespace mlir::mhlo_ext {
 
-/// Reports on the orders and the bound in `search`. The model's ops
-/// must still stand in the input's order.
-LogicalResult writeMemoryReport(ModuleOp module, StringRef path,
-                                const HeapModel &model,
-                                ArrayRef<Lists> predecessors,
-                                const SearchResult &search);
+struct ScheduledHeap {
+  /// Its ops must still stand in the order that it was built from.
+  const HeapModel &model;
+  ArrayRef<Lists> predecessors;
+  const SearchResult &search;
+  int64_t inputPeak;
+};
+
+/// Reports on the search's orders and bound, and what `writeMore` adds.
+LogicalResult
+writeMemoryReport(ModuleOp module, StringRef path, const ScheduledHeap &heap,
+                  Semantics &semantics,
+                  function_ref<void(llvm::json::OStream &)> writeMore = {});
 
 } // namespace mlir::mhlo_ext
 

@@ -1,12 +1,8 @@
 //===- Schedule.cpp - The xla-memory-schedule pass ------------------------===//
 
-#include "lib/IR/AttrNames.h"
-#include "lib/IR/Functions.h"
-#include "lib/IR/OpSupport.h"
-#include "lib/Semantics/Program.h"
 #include "lib/Solvers/LateReads.h"
-#include "lib/Transforms/Memory/BodyGraph.h"
 #include "lib/Transforms/Memory/MemoryReport.h"
+#include "lib/Transforms/Memory/RootScheduler.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
 namespace mlir::mhlo_ext {
@@ -17,91 +13,17 @@ namespace mlir::mhlo_ext {
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
-static void reorder(Block *body, const Order &order) {
-  auto ops = llvm::to_vector(llvm::make_pointer_range(*body));
-  for (unsigned position : order)
-    ops[position]->moveBefore(ops.back());
-}
-
-/// Dependencies that allow only the present order.
-static Lists chainAll(Block *body) {
-  Lists predecessors;
-  for (unsigned op : llvm::seq<unsigned>(body->getOperations().size() - 1))
-    predecessors.append(op ? ArrayRef(op - 1) : ArrayRef<unsigned>());
-  return predecessors;
-}
-
-namespace {
-/// Orders the bodies that one root function runs.
-class RootScheduler {
-public:
-  /// Leaves the bodies in `settled` as they are, and adds the others to it.
-  RootScheduler(const HeapModel &model, DenseSet<Block *> &settled,
-                Semantics &semantics, Effects &effects)
-      : model(model), graphs(model.bodies.size()) {
-    for (auto [graph, body] : llvm::zip_equal(graphs, model.bodies)) {
-      if (settled.insert(body).second)
-        graph.emplace(body, semantics, effects);
-      predecessors.push_back(graph ? graph->getPredecessors() : chainAll(body));
-    }
-  }
-
-  std::vector<Order> order(ScheduleAlgorithm algorithm);
-  SearchResult search(unsigned effort);
-  ArrayRef<Lists> getPredecessors() const { return predecessors; }
-
-private:
-  const HeapModel &model;
-  std::vector<std::optional<BodyGraph>> graphs;
-  std::vector<Lists> predecessors;
-};
-} // namespace
-
-std::vector<Order> RootScheduler::order(ScheduleAlgorithm algorithm) {
-  std::vector<Order> orders = model.getWrittenOrders();
-  for (auto [order, graph] : llvm::zip_equal(orders, graphs))
-    if (graph && algorithm != ScheduleAlgorithm::Keep)
-      order = graph->order(algorithm);
-  return orders;
-}
-
-SearchResult RootScheduler::search(unsigned effort) {
-  // Among equal peaks, XLA's preference holds.
-  SmallVector<std::pair<int64_t, std::vector<Order>>> starts;
-  for (ScheduleAlgorithm algorithm :
-       {ScheduleAlgorithm::List, ScheduleAlgorithm::Dfs,
-        ScheduleAlgorithm::PostOrder, ScheduleAlgorithm::Bfs,
-        ScheduleAlgorithm::Keep}) {
-    std::vector<Order> orders = order(algorithm);
-    starts.emplace_back(simulateHeap(model.problem, orders).getPeak(),
-                        std::move(orders));
-  }
-  llvm::stable_sort(starts, llvm::less_first());
-
-  return searchOrders(model.problem, predecessors,
-                      llvm::to_vector(llvm::make_second_range(starts)), effort);
-}
-
-static bool holdsHlo(func::FuncOp function) {
-  return llvm::any_of(function.getOps(),
-                      [](Operation &op) { return isHloOnly(&op); });
-}
-
 namespace {
 struct SchedulePass final
     : mhlo_ext::impl::XlaMemorySchedulePassBase<SchedulePass> {
   using XlaMemorySchedulePassBase::XlaMemorySchedulePassBase;
 
   void runOnOperation() override {
-    ModuleOp module = getOperation();
-    if (failed(schedule(module)))
+    if (failed(schedule(getOperation())))
       return signalPassFailure();
     if (scheduleAlgorithm == ScheduleAlgorithm::Keep)
       return markAllAnalysesPreserved();
-    // Other dialects' programs are left with nothing of ours in them.
-    if (module->hasAttr(kVersionAttrName) ||
-        llvm::any_of(module.getOps<func::FuncOp>(), holdsHlo))
-      module->setAttr(kScheduledAttrName, UnitAttr::get(&getContext()));
+    markScheduled(getOperation());
   }
 
   LogicalResult schedule(ModuleOp module) {
@@ -112,13 +34,9 @@ struct SchedulePass final
     Effects effects(module, semantics);
     DenseSet<Block *> settled;
     if (!report.empty()) {
-      func::FuncOp entry = findEntry(module);
-      if (!entry || !entry.getBody().hasOneBlock())
-        return module.emitError(
-            "a report needs a public function of one block");
-      if (failed(program->checkExpandedSize(semantics)) ||
-          failed(scheduleRoot(&entry.front(), report, settled, semantics,
-                              effects)))
+      Block *entry = getReportedBody(module);
+      if (!entry || failed(program->checkExpandedSize(semantics)) ||
+          failed(scheduleRoot(entry, report, settled, semantics, effects)))
         return failure();
     }
     if (scheduleAlgorithm == ScheduleAlgorithm::Keep)
@@ -132,14 +50,7 @@ struct SchedulePass final
     }
     if (failed(program->checkExpandedSize(semantics)))
       return failure();
-    // The entry has the first say on the bodies that it shares.
-    SmallVector<Block *> roots(program->getRoots());
-    std::stable_partition(
-        roots.begin(), roots.end(),
-        [entry = findEntry(module).getOperation()](Block *root) {
-          return root->getParentOp() == entry;
-        });
-    for (Block *root : roots)
+    for (Block *root : getRootsFromEntry(module, *program))
       if (!settled.contains(root) &&
           failed(scheduleRoot(root, "", settled, semantics, effects)))
         return failure();
@@ -153,6 +64,7 @@ struct SchedulePass final
     if (failed(model))
       return failure();
     RootScheduler scheduler(*model, settled, semantics, effects);
+    settled.insert_range(model->bodies);
     SearchResult found = scheduler.search(effort);
     if (scheduleAlgorithm == ScheduleAlgorithm::Best)
       avoidLateReads(model->problem, scheduler.getPredecessors(), found.orders,
@@ -160,11 +72,12 @@ struct SchedulePass final
     else
       found.orders = scheduler.order(scheduleAlgorithm);
     if (!reportPath.empty() &&
-        failed(writeMemoryReport(getOperation(), reportPath, *model,
-                                 scheduler.getPredecessors(), found)))
+        failed(writeMemoryReport(getOperation(), reportPath,
+                                 {*model, scheduler.getPredecessors(), found,
+                                  model->measureWritten().getPeak()},
+                                 semantics)))
       return failure();
-    for (auto [body, order] : llvm::zip_equal(model->bodies, found.orders))
-      reorder(body, order);
+    scheduler.apply(found.orders);
     return success();
   }
 };

@@ -1,0 +1,63 @@
+//===- RangeMax.h - The maximum of numbers that change by ranges ----------===//
+
+#ifndef MHLO_EXT_LIB_SOLVERS_RANGEMAX_H
+#define MHLO_EXT_LIB_SOLVERS_RANGEMAX_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/bit.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace mlir::mhlo_ext {
+
+class RangeMax {
+public:
+  explicit RangeMax(llvm::ArrayRef<int64_t> numbers)
+      : numLeaves(llvm::bit_ceil(numbers.size() + 2)),
+        highest(2 * numLeaves, std::numeric_limits<int64_t>::min() / 2),
+        added(2 * numLeaves) {
+    std::copy(numbers.begin(), numbers.end(), &highest[numLeaves + 1]);
+    for (size_t node = numLeaves - 1; node > 0; --node)
+      refresh(node);
+  }
+
+  int64_t getMax() const { return highest[1]; }
+
+  /// Adds to the numbers from `begin` on, and before `end`.
+  void add(size_t begin, size_t end, int64_t amount) {
+    if (begin >= end)
+      return;
+    // Climbs from the two leaves just outside the range.
+    size_t left = numLeaves + begin, right = numLeaves + end + 1;
+    for (; left > 1; left /= 2, right /= 2) {
+      bool areApart = left / 2 != right / 2;
+      if (areApart && left % 2 == 0)
+        addBelow(left + 1, amount);
+      if (areApart && right % 2 == 1)
+        addBelow(right - 1, amount);
+      refresh(left / 2);
+      refresh(right / 2);
+    }
+  }
+
+private:
+  void addBelow(size_t node, int64_t amount) {
+    highest[node] += amount;
+    added[node] += amount;
+  }
+  void refresh(size_t node) {
+    highest[node] =
+        added[node] + std::max(highest[2 * node], highest[2 * node + 1]);
+  }
+
+  size_t numLeaves;
+  /// By node of a binary tree: the most below it, and what all below it got.
+  std::vector<int64_t> highest, added;
+};
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_SOLVERS_RANGEMAX_H

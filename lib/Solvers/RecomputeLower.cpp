@@ -1,0 +1,147 @@
+//===- RecomputeLower.cpp - Lowering a plan's peak ------------------------===//
+//
+// Aims a little below the peak, and relieves the highest step until none is
+// above that goal. What is made again may form a new peak, so a few steps that
+// gain nothing are allowed, and the best plan is kept.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lib/Solvers/RecomputeCut.h"
+
+#include <array>
+#include <optional>
+
+using namespace mlir::mhlo_ext;
+using llvm::ArrayRef;
+using Need = RecomputeCut::Need;
+
+/// Each goal is this fraction of the peak below it.
+constexpr int64_t kStepsInPeak = 16;
+/// A batch has this fraction of the goal. All of it may come back at once.
+constexpr int64_t kBatchesInGoal = 12;
+/// The shares of the rate that are tried in turn. A new peak, or a new order,
+/// may have cheap relief that the last one lacked.
+constexpr std::array<double, 3> kLevels = {1.0 / 64, 1.0 / 4, 1};
+constexpr unsigned kMaxIdleSteps = 8;
+/// Bounds the time: in passes over the plan, and no fewer steps than this.
+constexpr uint64_t kMaxPasses = 400, kSmallPlan = 4096;
+
+/// The last of `needs` that have `bytes` together, and all of their steps.
+static ArrayRef<Need> takeBatch(const RecomputeProblem &problem,
+                                ArrayRef<Need> &needs, int64_t bytes) {
+  size_t first = needs.size();
+  do
+    bytes -= problem.bytes[needs[--first].value];
+  while (first > 0 &&
+         (bytes > 0 || needs[first - 1].step == needs[first].step));
+  ArrayRef<Need> batch = needs.drop_front(first);
+  needs = needs.take_front(first);
+  return batch;
+}
+
+namespace {
+class Lowering {
+public:
+  Lowering(const RecomputeProblem &problem, RecomputeLimits limits)
+      : problem(problem), limits(limits) {}
+
+  bool run(Plan &best);
+
+private:
+  std::optional<Plan> relieve(const Plan &plan, const PlanProfile &profile,
+                              int64_t goal, unsigned level);
+
+  const RecomputeProblem &problem;
+  RecomputeLimits limits;
+  double maxFlops = 0;
+  bool lackedFlops = false;
+  uint64_t work = 0;
+  /// By level: the batches that gave nothing, by first value and size.
+  std::array<llvm::DenseSet<std::pair<unsigned, unsigned>>, kLevels.size()>
+      fruitless;
+};
+} // namespace
+
+std::optional<Plan> Lowering::relieve(const Plan &plan,
+                                      const PlanProfile &profile, int64_t goal,
+                                      unsigned level) {
+  RecomputeCut cut(problem, plan, profile, profile.peakStep);
+  int64_t live = profile.getPeak();
+  double spare = maxFlops - profile.flops;
+  for (ArrayRef<Need> needs = cut.getNeeds(); !needs.empty() && live > goal;) {
+    ArrayRef<Need> batch = takeBatch(problem, needs, goal / kBatchesInGoal);
+    std::pair<unsigned, unsigned> key(batch.front().value, batch.size());
+    if (fruitless[level].contains(key))
+      continue;
+    double rate = limits.rate * kLevels[level];
+    RecomputeCut::Choice choice = cut.choose(batch, rate);
+    while (choice.flops > 0 && choice.flops > spare) {
+      lackedFlops = true;
+      choice = cut.choose(batch, rate /= 8);
+    }
+    if (choice.freedBytes <= 0) {
+      // Next to the pivot, a batch may fare otherwise at another.
+      if (!needs.empty())
+        fruitless[level].insert(key);
+      continue;
+    }
+    live -= choice.freedBytes;
+    spare -= choice.flops;
+    cut.take(batch, std::move(choice));
+  }
+  work += plan.size() + cut.getWork();
+  // A cheap level must gain enough not to hold up the others.
+  if (int64_t gain = profile.getPeak() - live;
+      gain == 0 ||
+      (level + 1 < kLevels.size() && gain < (profile.getPeak() - goal) / 8))
+    return std::nullopt;
+  return cut.getPlan();
+}
+
+/// How far all steps together are above `goal`.
+static double getExcess(const PlanProfile &profile, int64_t goal) {
+  double excess = 0;
+  for (int64_t live : profile.liveAt)
+    excess += static_cast<double>(std::max<int64_t>(live - goal, 0));
+  return excess;
+}
+
+bool Lowering::run(Plan &best) {
+  Plan plan = best;
+  PlanProfile profile(problem, plan);
+  maxFlops = profile.flops + limits.flops;
+  int64_t bestPeak = profile.getPeak(), goal = bestPeak;
+  double leastExcess = 0;
+  uint64_t maxWork = kMaxPasses * std::max<uint64_t>(plan.size(), kSmallPlan);
+  for (unsigned numIdle = 0;
+       bestPeak > limits.floor && numIdle < kMaxIdleSteps && work < maxWork;
+       ++numIdle) {
+    if (bestPeak <= goal) {
+      goal = std::max(limits.floor, bestPeak - 1 - bestPeak / kStepsInPeak);
+      leastExcess = getExcess(profile, goal);
+    }
+    std::optional<Plan> relieved;
+    for (unsigned level = 0; !relieved && level < kLevels.size(); ++level)
+      relieved = relieve(plan, profile, goal, level);
+    if (!relieved)
+      break;
+    plan = std::move(*relieved);
+    profile = PlanProfile(problem, plan);
+    if (profile.flops > maxFlops)
+      return true;
+    double excess = getExcess(profile, goal);
+    if (profile.getPeak() < bestPeak || excess < leastExcess)
+      numIdle = 0;
+    leastExcess = std::min(leastExcess, excess);
+    if (profile.getPeak() < bestPeak) {
+      bestPeak = profile.getPeak();
+      best = plan;
+    }
+  }
+  return lackedFlops;
+}
+
+bool mlir::mhlo_ext::lowerPlan(const RecomputeProblem &problem, Plan &plan,
+                               RecomputeLimits limits) {
+  return Lowering(problem, limits).run(plan);
+}

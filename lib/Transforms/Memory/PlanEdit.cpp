@@ -1,0 +1,135 @@
+//===- PlanEdit.cpp - Rewriting a body to a plan --------------------------===//
+
+#include "lib/Transforms/Memory/PlanEdit.h"
+
+#include "lib/IR/OpSupport.h"
+#include "lib/Transforms/Layout/ValueLayouts.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+PlanEdit::PlanEdit(const RecomputeModel &model, const Plan &plan,
+                   Repeats &repeats, Semantics &semantics, Shardings &shardings)
+    : model(model), repeats(repeats), semantics(semantics),
+      shardings(shardings), body(model.slots.back()->getBlock()),
+      latest(model.problem.ops.size()) {
+  llvm::append_range(oldOrder, llvm::make_pointer_range(*body));
+  for (PlanStep step : plan) {
+    Operation *op =
+        step.isNew ? copy(model.examples[step.op]) : model.slots[step.slot];
+    forEachRead(op, [&](OpOperand &use) { set(use, resolve(use.get())); });
+    if (repeats.areGuarded && model.problem.ops[step.op].isRepeatable)
+      guard(op, step.op);
+    place(op);
+    latest[step.op] = op;
+  }
+  llvm::copy_if(oldOrder, std::back_inserter(removed),
+                [&](Operation *op) { return !placed.contains(op); });
+  for (Operation *op : removed) {
+    forEachRead(op, [&](OpOperand &use) { set(use, Value()); });
+    op->remove();
+  }
+}
+
+unsigned PlanEdit::getFamily(Operation *op) {
+  auto [entry, isNew] = repeats.families.try_emplace(op, repeats.numFamilies);
+  repeats.numFamilies += isNew;
+  return entry->second;
+}
+
+Operation *PlanEdit::copy(Operation *op) {
+  Operation *clone = OpBuilder::atBlockEnd(body).clone(*op);
+  unsigned family = getFamily(op);
+  repeats.families[clone] = family;
+  originals[clone] = op;
+  added.push_back(clone);
+  return clone;
+}
+
+void PlanEdit::place(Operation *op) {
+  op->moveBefore(body, body->end());
+  placed.insert(op);
+}
+
+void PlanEdit::set(OpOperand &use, Value value) {
+  if (use.get() == value)
+    return;
+  oldOperands.emplace_back(&use, use.get());
+  value ? use.set(value) : use.drop();
+}
+
+/// The same result of the latest copy, through the same views.
+Value PlanEdit::resolve(Value value) {
+  value = repeats.skipGuards(value);
+  Operation *op = value.getDefiningOp();
+  if (!op)
+    return value;
+  op = originals.lookup_or(op, op);
+  if (auto producer = model.producers.find(op);
+      producer != model.producers.end())
+    return latest[producer->second]->getResult(
+        cast<OpResult>(value).getResultNumber());
+  if (!model.views.contains(op))
+    return value;
+  Value operand = resolve(op->getOperand(0));
+  auto [known, isNew] = views.try_emplace({getFamily(op), operand});
+  if (isNew) {
+    Operation *view = placed.contains(op) ? copy(op) : op;
+    set(view->getOpOperand(0), operand);
+    place(view);
+    // Or the tuple's table would live until here.
+    if (semantics.getTraits(op).flow == Flow::TupleElement)
+      view->moveAfter(operand.getDefiningOp());
+    known->second = view->getResult(0);
+  }
+  return known->second;
+}
+
+/// If an earlier copy has the same operands, CSE would merge the two.
+void PlanEdit::guard(Operation *op, unsigned number) {
+  auto &lists = operandLists[number];
+  if (SmallVector<Value, 2> operands(op->getOperands());
+      !llvm::is_contained(lists, operands))
+    return lists.push_back(std::move(operands));
+  // A result cannot take the memory of what is behind a barrier.
+  auto getSize = [](OpOperand &use) {
+    Type type = use.get().getType();
+    return std::pair(!isa<RankedTensorType>(type), countElementsOrBounds(type));
+  };
+  OpOperand &smallest =
+      *llvm::min_element(getDataUses(op), [&](OpOperand &a, OpOperand &b) {
+        return getSize(a) < getSize(b);
+      });
+  // Each guard of a value reads the one before, or CSE would merge those.
+  Value value = smallest.get();
+  Value &guarded = latestGuards.try_emplace(value, value).first->second;
+  OpBuilder builder = OpBuilder::atBlockEnd(body);
+  Operation *barrier = semantics.getBuilder(op).createBarrier(builder, guarded);
+  barrier->setLoc(op->getLoc());
+  setLayouts(barrier, getLayouts(value, semantics));
+  shardings.set(barrier, shardings.get(value));
+  repeats.guards.insert(barrier);
+  added.push_back(barrier);
+  guarded = barrier->getResult(0);
+  set(smallest, guarded);
+}
+
+void PlanEdit::undo() {
+  for (auto [use, value] : llvm::reverse(oldOperands))
+    use->set(value);
+  for (Operation *op : removed)
+    body->push_back(op);
+  for (Operation *op : oldOrder)
+    place(op);
+  erase(added);
+}
+
+void PlanEdit::erase(ArrayRef<Operation *> ops) {
+  for (Operation *op : ops)
+    op->dropAllReferences();
+  for (Operation *op : ops) {
+    repeats.families.erase(op);
+    repeats.guards.erase(op);
+    op->erase();
+  }
+}

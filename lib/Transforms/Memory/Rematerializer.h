@@ -1,0 +1,75 @@
+//===- Rematerializer.h - Lowering one function's peak ----------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_MEMORY_REMATERIALIZER_H
+#define MHLO_EXT_LIB_TRANSFORMS_MEMORY_REMATERIALIZER_H
+
+#include "lib/Transforms/Memory/PlanEdit.h"
+
+#include <map>
+
+namespace mlir::mhlo_ext {
+
+/// Repeats ops in the bodies that one root function runs.
+class Rematerializer {
+public:
+  struct Goal {
+    /// 0 to go as low as it can.
+    int64_t limit;
+    double extraFlops;
+    unsigned effort;
+  };
+  /// Called now and then, with the peak and the added flops so far.
+  using Observer = function_ref<void(int64_t, double)>;
+
+  /// `heap` is of the root as it stands. The bodies in `settled` stay.
+  Rematerializer(HeapModel heap, const DenseSet<Block *> &settled,
+                 Repeats &repeats, Semantics &semantics, Effects &effects,
+                 Shardings &shardings);
+
+  LogicalResult run(Goal wanted, Observer observe);
+
+  const HeapModel &getHeap() const { return heap; }
+  const HeapProfile &getProfile() const { return profile; }
+
+  /// Of one run of the root, where an op of unknown work counts as none.
+  struct Work {
+    double flops = 0, bytesAccessed = 0;
+    int64_t ops = 0;
+  };
+  Work countWork();
+  /// Whether the allowance of flops is what ended the search.
+  bool lackedFlops() const { return isShortOfFlops; }
+
+private:
+  void adopt(HeapModel next);
+  LogicalResult reorder();
+  const RecomputeModel &getModel(unsigned body);
+  SmallVector<unsigned> getBodiesAtPeak() const;
+  int64_t getPeakOutside(unsigned body) const;
+  bool apply(unsigned body, const Plan &plan, int64_t limit);
+  bool lower(double rate);
+  void trim();
+
+  const DenseSet<Block *> &settled;
+  Repeats &repeats;
+  Semantics &semantics;
+  Effects &effects;
+  Shardings &shardings;
+  Costs costs;
+  DenseMap<Block *, double> runs;
+
+  HeapModel heap;
+  HeapProfile profile;
+  /// By body, while the program is unchanged.
+  std::map<unsigned, RecomputeModel> models;
+
+  Goal goal = {};
+  double addedFlops = 0;
+  bool isShortOfFlops = false;
+  /// The bodies that have copies, and those whose copies may be needless.
+  DenseSet<Block *> edited, untrimmed;
+};
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_MEMORY_REMATERIALIZER_H

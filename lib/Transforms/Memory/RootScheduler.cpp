@@ -1,0 +1,87 @@
+//===- RootScheduler.cpp - Ordering what a function runs ------------------===//
+
+#include "lib/Transforms/Memory/RootScheduler.h"
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/Functions.h"
+#include "lib/IR/OpSupport.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+void mhlo_ext::reorder(Block *body, const Order &order) {
+  auto ops = llvm::to_vector(llvm::make_pointer_range(*body));
+  for (unsigned position : order)
+    ops[position]->moveBefore(ops.back());
+}
+
+/// Dependencies that allow only the present order.
+static Lists chainAll(Block *body) {
+  Lists predecessors;
+  for (unsigned op : llvm::seq<unsigned>(body->getOperations().size() - 1))
+    predecessors.append(op ? ArrayRef(op - 1) : ArrayRef<unsigned>());
+  return predecessors;
+}
+
+RootScheduler::RootScheduler(const HeapModel &model,
+                             const DenseSet<Block *> &settled,
+                             Semantics &semantics, Effects &effects)
+    : model(model), graphs(model.bodies.size()) {
+  for (auto [graph, body] : llvm::zip_equal(graphs, model.bodies)) {
+    if (!settled.contains(body))
+      graph.emplace(body, semantics, effects);
+    predecessors.push_back(graph ? graph->getPredecessors() : chainAll(body));
+  }
+}
+
+std::vector<Order> RootScheduler::order(ScheduleAlgorithm algorithm) {
+  std::vector<Order> orders = model.getWrittenOrders();
+  for (auto [order, graph] : llvm::zip_equal(orders, graphs))
+    if (graph && algorithm != ScheduleAlgorithm::Keep)
+      order = graph->order(algorithm);
+  return orders;
+}
+
+SearchResult RootScheduler::search(unsigned effort) {
+  // Among equal peaks, XLA's preference holds.
+  SmallVector<std::vector<Order>> starts;
+  for (ScheduleAlgorithm algorithm :
+       {ScheduleAlgorithm::List, ScheduleAlgorithm::Dfs,
+        ScheduleAlgorithm::PostOrder, ScheduleAlgorithm::Bfs,
+        ScheduleAlgorithm::Keep})
+    starts.push_back(order(algorithm));
+  return searchOrders(model.problem, predecessors, starts, effort);
+}
+
+void RootScheduler::apply(ArrayRef<Order> orders) const {
+  for (auto [body, order] : llvm::zip_equal(model.bodies, orders))
+    reorder(body, order);
+}
+
+SmallVector<Block *> mhlo_ext::getRootsFromEntry(ModuleOp module,
+                                                 const Program &program) {
+  SmallVector<Block *> roots(program.getRoots());
+  Operation *entry = findEntry(module);
+  std::stable_partition(roots.begin(), roots.end(), [&](Block *root) {
+    return root->getParentOp() == entry;
+  });
+  return roots;
+}
+
+Block *mhlo_ext::getReportedBody(ModuleOp module) {
+  func::FuncOp entry = findEntry(module);
+  if (entry && entry.getBody().hasOneBlock())
+    return &entry.front();
+  module.emitError("a report needs a public function of one block");
+  return nullptr;
+}
+
+void mhlo_ext::markScheduled(ModuleOp module) {
+  auto holdsHlo = [](func::FuncOp function) {
+    return llvm::any_of(function.getOps(),
+                        [](Operation &op) { return isHloOnly(&op); });
+  };
+  if (module->hasAttr(kVersionAttrName) ||
+      llvm::any_of(module.getOps<func::FuncOp>(), holdsHlo))
+    module->setAttr(kScheduledAttrName, UnitAttr::get(module.getContext()));
+}
