@@ -1,6 +1,15 @@
 """Exposes an installed MLIR as a Bazel repository."""
 
-_TOOLS = ["FileCheck", "count", "lit", "mlir-opt", "mlir-tblgen", "not", "split-file"]
+_TOOLS = [
+    "FileCheck",
+    "count",
+    "lit",
+    "mlir-opt",
+    "mlir-runner",
+    "mlir-tblgen",
+    "not",
+    "split-file",
+]
 
 _BUILD = """\
 load("@rules_cc//cc:defs.bzl", "cc_library")

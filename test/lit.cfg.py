@@ -1,6 +1,7 @@
 """Configures lit. Bazel runs it through run_lit.sh, which sets PATH and the plugin."""
 
 import os
+import sys
 
 import lit.formats
 
@@ -12,3 +13,4 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.environ["TEST_TMPDIR"]
 config.substitutions.append(("%plugin", os.environ["MHLO_EXT_PLUGIN"]))
 config.substitutions.append(("%examples", os.environ["MHLO_EXT_EXAMPLES"]))
+config.substitutions.append(("%python", sys.executable))
