@@ -39,7 +39,7 @@ static std::vector<LateRead> find(const HeapProblem &problem,
         continue;
       // Within one loop or branch, the hand-over is that op's own affair.
       Moments::Meeting met = moments.meet(born, use);
-      if (met.a != met.b && moments.getOp(met.a) != kNone)
+      if (met.areApart() && moments.getOp(met.a) != kNone)
         reads.push_back({value, met.a, met.b});
     }
   }
@@ -110,16 +110,31 @@ static Order separate(Order order, const Lists &predecessors,
 void mlir::mhlo_ext::avoidLateReads(const HeapProblem &problem,
                                     ArrayRef<Lists> predecessors,
                                     std::vector<Order> &orders,
-                                    uint64_t tries) {
+                                    uint64_t effort) {
   if (problem.overwrites.empty())
     return;
+  // Up to this size, a problem gets the same work, and so more tries.
+  constexpr uint64_t kSmallProblem = 16384;
+  uint64_t tries =
+      effort * std::max<uint64_t>(kSmallProblem / problem.numMoments, 1) / 4;
   Moments moments(problem, predecessors);
   std::vector<Moments::Uses> uses = moments.collectUses();
   HeapProfile profile = simulateHeap(problem, orders);
   std::vector<LateRead> reads = find(problem, moments, uses, profile);
   size_t numLate = reads.size();
+  // Of a value that two ops overwrite, one needs a copy in any order.
+  auto isOverwrittenTwice = [&](unsigned value) {
+    auto first = llvm::lower_bound(problem.overwrites, std::pair(value, 0U));
+    return std::next(first) != problem.overwrites.end() &&
+           std::next(first)->first == value &&
+           moments
+               .meet(problem.values[first->second].born,
+                     problem.values[std::next(first)->second].born)
+               .areApart();
+  };
   llvm::erase_if(reads, [&](LateRead read) {
-    return read.writer == read.reader || moments.getOp(read.reader) == kNone ||
+    return isOverwrittenTwice(read.value) || read.writer == read.reader ||
+           moments.getOp(read.reader) == kNone ||
            moments.isNeverAfter(read.writer, read.reader);
   });
 

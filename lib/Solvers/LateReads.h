@@ -25,10 +25,10 @@ std::vector<LateRead> findLateReads(const HeapProblem &problem,
                                     llvm::ArrayRef<Order> orders);
 
 /// Puts reads before the updates that overwrite them, where that does not raise
-/// the peak, trying at most `tries` orders. `predecessors` is as for Moments.
+/// the peak. `predecessors` and `effort` are as for searchOrders().
 void avoidLateReads(const HeapProblem &problem,
                     llvm::ArrayRef<Lists> predecessors,
-                    std::vector<Order> &orders, uint64_t tries);
+                    std::vector<Order> &orders, uint64_t effort);
 
 } // namespace mlir::mhlo_ext
 

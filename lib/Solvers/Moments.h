@@ -27,6 +27,9 @@ public:
   /// frames just below it that they are in, or kNone.
   struct Meeting {
     unsigned a, b, belowA, belowB;
+
+    /// Whether they are, or are within, different ops.
+    bool areApart() const { return a != b; }
   };
   Meeting meet(unsigned a, unsigned b) const;
 

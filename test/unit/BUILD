@@ -16,8 +16,10 @@ load("//bazel:defs.bzl", "COPTS")
     for name, library in [
         ("DimensionOrdersTest", "//lib/Solvers"),
         ("HostTest", "//:mhlo_ext"),
+        ("OptimalOrderTest", "//lib/Solvers"),
         ("OrderSearchTest", "//:mhlo_ext"),
         ("OrdersTest", "//lib/Solvers"),
+        ("RecomputeTest", "//lib/Solvers"),
         ("ShardingTest", "//lib/IR"),
     ]
 ]

@@ -171,7 +171,7 @@ struct RematerializePass final
                            {heap.getWrittenOrders()}, effort);
     found.orders = heap.getWrittenOrders();
     avoidLateReads(heap.problem, scheduler.getPredecessors(), found.orders,
-                   effort / 4);
+                   effort);
     auto writeWork = [&](llvm::json::OStream &out) {
       out.attribute("limit_bytes", cap);
       out.attribute("input_flops", toCount(before.flops));

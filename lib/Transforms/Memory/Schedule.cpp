@@ -68,7 +68,7 @@ struct SchedulePass final
     SearchResult found = scheduler.search(effort);
     if (scheduleAlgorithm == ScheduleAlgorithm::Best)
       avoidLateReads(model->problem, scheduler.getPredecessors(), found.orders,
-                     effort / 4);
+                     effort);
     else
       found.orders = scheduler.order(scheduleAlgorithm);
     if (!reportPath.empty() &&

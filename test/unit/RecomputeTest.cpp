@@ -1,0 +1,143 @@
+//===- RecomputeTest.cpp - Plans, against slow definitions ----------------===//
+
+#include "lib/Solvers/PlanProfile.h"
+#include "lib/Solvers/RangeMax.h"
+
+#include "gtest/gtest.h"
+
+#include <random>
+
+using namespace mlir::mhlo_ext;
+
+namespace {
+struct Case {
+  RecomputeProblem problem;
+  Plan plan;
+
+  /// Returns the op's first value.
+  unsigned add(std::vector<unsigned> operands, std::vector<int64_t> sizes,
+               double flops, bool isRepeatable = true) {
+    llvm::sort(operands);
+    operands.erase(llvm::unique(operands), operands.end());
+    unsigned op = problem.ops.size(), first = problem.bytes.size();
+    problem.ops.push_back({flops, flops + 1, first,
+                           static_cast<unsigned>(sizes.size()), kNone,
+                           isRepeatable});
+    problem.operands.append(operands);
+    llvm::erase_if(operands, [&](unsigned value) {
+      return sizes.size() != 1 || problem.bytes[value] != sizes.front();
+    });
+    problem.reusable.append(operands);
+    llvm::append_range(problem.bytes, sizes);
+    problem.producers.resize(problem.bytes.size(), op);
+    problem.background.push_back(0);
+    plan.push_back({op, op, 0, false});
+    return first;
+  }
+};
+} // namespace
+
+/// A forward pass, and a backward pass that reads its values in reverse.
+static Case makeTrainingStep(unsigned seed, unsigned depth) {
+  std::mt19937 random(seed);
+  Case made;
+  auto pickSize = [&] { return int64_t(100) << random() % 3; };
+  unsigned last = made.add({}, {100}, 0, /*isRepeatable=*/false);
+  for (unsigned layer = 0; layer < depth; ++layer) {
+    unsigned skip = last - random() % std::min(last + 1, 4U);
+    std::vector<int64_t> sizes = {pickSize()};
+    if (random() % 8 == 0)
+      sizes.push_back(pickSize());
+    last = made.add({last, skip}, sizes, 1 << random() % 12, random() % 8 > 0);
+  }
+  unsigned gradient = last;
+  for (unsigned value : llvm::reverse(llvm::seq(last)))
+    gradient = made.add({gradient, value}, {pickSize()}, 100);
+  made.add({gradient}, {}, 0, /*isRepeatable=*/false);
+  return made;
+}
+
+/// A value is live at a step if it is born there, or read before its next
+/// birth.
+static int64_t findPeakSlowly(const RecomputeProblem &problem,
+                              const Plan &plan) {
+  auto isReadFrom = [&](unsigned value, size_t first) {
+    for (PlanStep step : llvm::drop_begin(plan, first)) {
+      if (llvm::is_contained(problem.operands[step.op], value))
+        return true;
+      if (problem.producers[value] == step.op)
+        return false;
+    }
+    return false;
+  };
+  int64_t peak = 0;
+  for (size_t step : llvm::seq(plan.size())) {
+    unsigned op = plan[step].op;
+    int64_t live = -getReusedBytes(problem, op, [&](unsigned value) {
+      return !isReadFrom(value, step + 1);
+    });
+    for (unsigned value : llvm::seq<unsigned>(problem.bytes.size()))
+      if (problem.producers[value] == op || isReadFrom(value, step))
+        live += problem.bytes[value];
+    peak = std::max(peak, live);
+  }
+  return peak;
+}
+
+TEST(Recompute, LowersWithinItsAllowanceAndTrimsWithinItsLimit) {
+  unsigned numLowered = 0, numTrimmed = 0;
+  for (unsigned seed : llvm::seq(300U)) {
+    auto [problem, plan] = makeTrainingStep(seed, 5 + seed % 30);
+    PlanProfile before(problem, plan);
+    double allowance = before.flops * (seed % 5) / 8;
+    lowerPlan(problem, plan, {64, allowance, 0});
+    PlanProfile lowered(problem, plan);
+    ASSERT_EQ(lowered.getPeak(), findPeakSlowly(problem, plan)) << seed;
+    ASSERT_LE(lowered.getPeak(), before.getPeak()) << seed;
+    ASSERT_LE(lowered.flops, before.flops + allowance) << seed;
+    for (auto [number, op] : llvm::enumerate(problem.ops))
+      ASSERT_TRUE(op.isRepeatable ||
+                  llvm::count_if(plan, [number = number](PlanStep step) {
+                    return step.op == number;
+                  }) == 1);
+
+    int64_t limit = (lowered.getPeak() + before.getPeak()) / 2;
+    trimPlan(problem, plan, limit);
+    ASSERT_LE(findPeakSlowly(problem, plan), limit) << seed;
+    numLowered += lowered.getPeak() < before.getPeak();
+    numTrimmed += PlanProfile(problem, plan).flops < lowered.flops;
+  }
+  EXPECT_GT(numLowered, 200U);
+  EXPECT_GT(numTrimmed, 150U);
+}
+
+TEST(Recompute, KeepsCheckpointsAlongAChain) {
+  constexpr unsigned kDepth = 400;
+  Case chain;
+  unsigned gradient = chain.add({}, {100}, 0, /*isRepeatable=*/false);
+  for (unsigned layer = 1; layer < kDepth; ++layer)
+    gradient = chain.add({gradient}, {100}, 1);
+  for (unsigned value : llvm::reverse(llvm::seq(kDepth - 1)))
+    gradient = chain.add({gradient, value}, {100}, 1);
+  chain.add({gradient}, {}, 0, /*isRepeatable=*/false);
+
+  lowerPlan(chain.problem, chain.plan, {1, kDepth, 0});
+  // With each op twice at most, about 30 values are the fewest there can be.
+  EXPECT_LT(PlanProfile(chain.problem, chain.plan).getPeak(), 100 * kDepth / 4);
+}
+
+TEST(RangeMax, AgreesWithAnArray) {
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+  for (size_t size : llvm::seq<size_t>(1, 40)) {
+    std::vector<int64_t> numbers(size, 7);
+    RangeMax tree(numbers);
+    for (int change = 0; change < 100; ++change) {
+      size_t begin = random() % size, end = random() % (size + 1);
+      int64_t amount = static_cast<int64_t>(random() % 21) - 10;
+      tree.add(begin, end, amount);
+      for (size_t index = begin; index < end; ++index)
+        numbers[index] += amount;
+      ASSERT_EQ(tree.getMax(), *llvm::max_element(numbers));
+    }
+  }
+}
