@@ -1,13 +1,10 @@
 """Shows how the domain passes grow with a tuple of n differently sharded elements."""
 
 import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-from timing import our_pass_seconds, xla_pass_seconds
+from timing import our_pass_seconds, run_driver, xla_pass_seconds
 
 SIZES = [1_000, 10_000, 100_000]
 # XLA copies the tuple's shape into each of its domains, so it is quadratic.
@@ -27,16 +24,6 @@ def wide_tuple(size: int) -> str:
         ),
     ]
     return "HloModule wide\nENTRY main {\n" + "\n".join(lines) + "\n}\n"
-
-
-def run_driver(*arguments: str | Path) -> tuple[float, float]:
-    """The seconds and the peak megabytes of one whole run."""
-    start = time.perf_counter()
-    process = subprocess.Popen([os.environ["MHLO_EXT_OPT"], *arguments])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"mhlo-ext-opt failed on {arguments}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def main() -> None:

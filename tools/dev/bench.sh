@@ -1,11 +1,34 @@
-# ./dev bench: times our passes beside XLA's, in one run.
+# ./dev bench: measures our passes beside XLA's, in one run.
+
+benchmarks=(isolation wide_tuple memory rematerialization checkpoint)
+
+# Usage: run_benchmark NAME DIR...
+run_benchmark() {
+  if [[ $1 == checkpoint ]]; then
+    require_jax
+    run_jax_python "$root/bench/$1.py"
+  else
+    python3 -B "$root/bench/$1.py" "${@:2}"
+  fi
+}
 
 command_bench() {
-  (($# > 0)) || die "usage: ./dev bench DIR...  (./dev corpus DIR writes programs to measure)"
+  local name chosen=("${benchmarks[@]}")
+  if [[ ${1:-} == --only ]]; then
+    for name in "${benchmarks[@]}"; do
+      [[ $name != "${2:-}" ]] || chosen=("$name")
+    done
+    ((${#chosen[@]} == 1)) || die "--only takes one of: ${benchmarks[*]}"
+    shift 2
+  fi
+  # Two of the benchmarks make their own programs.
+  [[ $# -gt 0 || ${chosen[*]} == wide_tuple || ${chosen[*]} == checkpoint ]] ||
+    die "usage: ./dev bench [--only NAME] DIR...  (./dev corpus DIR writes programs to measure)"
   require_build_tools
   build_quietly //tools:mhlo-ext-opt //bench:time-pass || die "the benchmarks did not build"
   [[ -n ${XLA_REF:-} ]] || require_xla_ref
   export MHLO_EXT_OPT=$driver TIME_PASS=$root/bazel-bin/bench/time-pass XLA_REF=${XLA_REF:-$xla_ref}
-  python3 -B "$root/bench/isolation.py" "$@"
-  python3 -B "$root/bench/wide_tuple.py"
+  for name in "${chosen[@]}"; do
+    run_benchmark "$name" "$@"
+  done
 }
