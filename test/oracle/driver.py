@@ -1,5 +1,6 @@
 """Runs mhlo-ext-opt, the program under test."""
 
+import json
 import subprocess
 from pathlib import Path
 
@@ -19,6 +20,13 @@ class Driver:
 
     def to_mlir(self, source: Path, *flags: str) -> Path:
         return self.run(source, list(flags), ".mlir")
+
+    def with_report(self, source: Path, flag: str, options: str = "") -> tuple[Path, dict]:
+        """The output of one pass, in the format of its input, and the pass's report."""
+        report = self.scratch / f"report{self.runs + 1}.json"
+        convert = self.to_hlo if source.suffix == ".hlo" else self.to_mlir
+        output = convert(source, f"{flag}=report={report} {options}")
+        return output, json.loads(report.read_text())
 
     def run(self, source: Path, flags: list[str], suffix: str) -> Path:
         self.runs += 1

@@ -11,6 +11,7 @@ from jax.interpreters import mlir
 from jaxlib.mlir import ir
 
 PREFIX = "mhlo_ext."
+ARGUMENT_SETS = 8
 
 # With factors of 2 and 3, so that a mesh's axes need not line up with a grid's.
 NUM_DEVICES = 24
@@ -103,3 +104,12 @@ def run_mlir(text: str, argument_sets: list[list[np.ndarray]]) -> list[np.ndarra
         for arguments in argument_sets
         for result in executable.execute([jax.device_put(a, device) for a in arguments])
     ]
+
+
+def assert_same_results(texts: list[str], original: str, atol: float = 1e-6) -> None:
+    argument_sets = [random_arguments(original, seed) for seed in range(ARGUMENT_SETS)]
+    expected = run_mlir(original, argument_sets)
+    for text in dict.fromkeys(texts):
+        for ours, theirs in zip(run_mlir(text, argument_sets), expected, strict=True):
+            # Another order of ops may fuse differently, and so round differently.
+            np.testing.assert_allclose(ours, theirs, rtol=1e-5, atol=atol, strict=True)

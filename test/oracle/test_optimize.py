@@ -2,14 +2,10 @@
 
 import re
 
-import numpy as np
-
 from compare import assert_same_lines
 from hlo_text import fixed_layouts
-from jax_ref import all_operations, parse_mlir, random_arguments, run_mlir, strip_layouts
+from jax_ref import all_operations, assert_same_results, parse_mlir, strip_layouts
 from programs import for_each, is_sharded, is_small, select
-
-ARGUMENT_SETS = 8
 
 
 @for_each(select(".hlo"))
@@ -52,10 +48,4 @@ def test_mlir_verifies_in_jax(program, driver):
 @for_each([p for p in select(".mlir") if is_small(p) and not is_sharded(p)])
 def test_mlir_gives_the_same_result(program, driver):
     optimized = driver.to_mlir(program, "-xla-optimize", "--mlir-print-op-generic")
-    original = program.read_text()
-    argument_sets = [random_arguments(original, seed) for seed in range(ARGUMENT_SETS)]
-
-    actual = run_mlir(strip_layouts(optimized.read_text()), argument_sets)
-    for ours, expected in zip(actual, run_mlir(original, argument_sets), strict=True):
-        # Another order of ops may fuse differently, and so round differently.
-        np.testing.assert_allclose(ours, expected, rtol=1e-5, atol=1e-6, strict=True)
+    assert_same_results([strip_layouts(optimized.read_text())], program.read_text())

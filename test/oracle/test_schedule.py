@@ -1,7 +1,5 @@
 """-xla-memory-schedule on the flat form, against XLA's scheduler and heap simulator."""
 
-import json
-
 import pytest
 
 from figures import Figure
@@ -38,19 +36,13 @@ def test_xla_accepts_each_algorithm(program, algorithm, driver, xla):
     assert checked_peak(flat, f"--xla-memory-schedule=algorithm={algorithm}", driver, xla) > 0
 
 
-def report_of(program, options, driver, tmp_path):
-    report = tmp_path / "report.json"
-    output = driver.to_hlo(program, f"--xla-memory-schedule=report={report} {options}")
-    return output, json.loads(report.read_text())
-
-
 @for_each(select(".hlo"))
-def test_reported_peaks_are_xlas_to_the_byte(program, driver, xla, tmp_path, figures):
+def test_reported_peaks_are_xlas_to_the_byte(program, driver, xla, figures):
     schedule = xla.transform("schedule", xla.flat_form(program))
-    _, kept = report_of(schedule.output, "algorithm=keep", driver, tmp_path)
+    _, kept = driver.with_report(schedule.output, "--xla-memory-schedule", "algorithm=keep")
     assert kept["peak_bytes"] == schedule.figures["peak_bytes"]
 
-    scheduled, report = report_of(xla.flat_form(program), "", driver, tmp_path)
+    scheduled, report = driver.with_report(xla.flat_form(program), "--xla-memory-schedule")
     peak = report["peak_bytes"]
     assert peak == xla.check("peak", scheduled)["peak_bytes"]
     assert peak == sum(buffer["bytes"] for buffer in report["live_at_peak"])
