@@ -9,6 +9,9 @@
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
+// Beyond these, nested loops would only lose precision or overflow.
+constexpr double kMaxRuns = 1e18, kMaxWork = 1e100;
+
 std::optional<double> Costs::getFlops(Block *body) {
   // Fusions within fusions go a few deep; this bounds the recursion.
   constexpr unsigned kMaxDepth = 32;
@@ -75,8 +78,6 @@ double Costs::getRuns(Operation *op) {
 }
 
 DenseMap<Block *, double> Costs::countRuns(ArrayRef<Block *> bodies) {
-  // Beyond this, nested loops would only lose precision or overflow.
-  constexpr double kMaxRuns = 1e18;
   DenseMap<Block *, double> runs;
   for (Block *body : llvm::reverse(bodies)) {
     double own = runs.try_emplace(body, 1).first->second;
@@ -87,4 +88,29 @@ DenseMap<Block *, double> Costs::countRuns(ArrayRef<Block *> bodies) {
                                                       own * getRuns(&op));
   }
   return runs;
+}
+
+Costs::Work Costs::countWork(ArrayRef<Block *> bodies) {
+  DenseMap<Block *, Work> totals;
+  for (Block *body : bodies) {
+    Work total;
+    for (Operation &op : body->without_terminator()) {
+      Work own{getFlops(&op).value_or(0), getBytesAccessed(&op)};
+      OpTraits traits = semantics.getTraits(&op);
+      auto include = [&](double &into, double amount) {
+        into = traits.flow == Flow::Branch
+                   ? std::max(into, amount)
+                   : std::min(into + getRuns(&op) * amount, kMaxWork);
+      };
+      if (traits.runsBodies())
+        for (Callee callee : semantics.getCallees(&op)) {
+          include(own.flops, totals.lookup(callee.block).flops);
+          include(own.bytesAccessed, totals.lookup(callee.block).bytesAccessed);
+        }
+      total.flops += own.flops;
+      total.bytesAccessed += own.bytesAccessed;
+    }
+    totals[body] = total;
+  }
+  return totals.lookup(bodies.back());
 }

@@ -27,6 +27,13 @@ public:
   /// come before their callers, and a body that none of them runs is a root.
   DenseMap<Block *, double> countRuns(ArrayRef<Block *> bodies);
 
+  struct Work {
+    double flops = 0, bytesAccessed = 0;
+  };
+  /// Of one run of the last of `bodies`, which are ordered as above. Of several
+  /// branches the costliest counts, and an op of unknown flops as none.
+  Work countWork(ArrayRef<Block *> bodies);
+
 private:
   std::optional<double> getFlops(Block *body);
 

@@ -81,6 +81,8 @@ public:
   }
   /// For Reuse::Destination, the operand that a result is written into.
   virtual OpOperand *getDestination(OpResult result) const { return nullptr; }
+  /// Whether the op only makes room for a result, empty or filled with a value.
+  virtual bool isBlankDestination(Operation *op) const { return false; }
 
   /// The attribute that this project's HLO op calls `name`, as a list; empty if
   /// it is absent.

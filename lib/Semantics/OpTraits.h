@@ -32,7 +32,7 @@ enum class Flow : uint8_t {
   /// Its last body turns the state into the next. Any other is the condition.
   Loop,
   Branch,
-  /// Its bodies' arguments and its results are all in new memory.
+  /// Its results are new, or what its only body is passed and updates.
   Nest,
 };
 

@@ -39,8 +39,10 @@ class ScfSemantics final : public DialectSemantics {
 
   SmallVector<BodyRef, 2> getBodies(Operation *op) const override {
     StringRef mnemonic = op->getName().stripDialect();
-    bool hasState =
-        mnemonic == "for" || (mnemonic == "while" && handsStateOn(op));
+    if (mnemonic == "while" && !handsStateOn(op))
+      return {{&op->getRegion(0), 0, op->getNumOperands()},
+              {&op->getRegion(1)}};
+    bool hasState = isOneOf(mnemonic, "for forall while");
     unsigned numState = hasState ? op->getNumResults() : 0;
     SmallVector<BodyRef, 2> bodies;
     for (Region &region : op->getRegions())

@@ -183,8 +183,11 @@ ShardingAttr Shardings::get(Value value) {
   if (auto loop = dyn_cast<LoopLikeOpInterface>(op))
     if (OpResult result = loop.getTiedLoopResult(argument))
       return get(result);
-  if (semantics.getTraits(op).flow == Flow::Loop)
-    return get(op->getResult(index));
+  // The state comes last, after any counter.
+  unsigned fromEnd = argument.getOwner()->getNumArguments() - index;
+  if (semantics.getTraits(op).flow == Flow::Loop &&
+      fromEnd <= op->getNumResults())
+    return get(op->getResult(op->getNumResults() - fromEnd));
   return {};
 }
 
@@ -200,6 +203,9 @@ ShardingAttr Shardings::get(OpOperand &use) {
     if (OpResult result = loop.getTiedLoopResult(&use))
       return get(result);
   Flow flow = semantics.getTraits(op).flow;
+  // A loop's bounds come before its state.
+  if (flow == Flow::Loop)
+    index -= getDataOperands(op).size() - op->getNumResults();
   bool becomesResult = (flow == Flow::Loop || flow == Flow::Forward) &&
                        index < op->getNumResults();
   return becomesResult ? get(op->getResult(index)) : sharding;

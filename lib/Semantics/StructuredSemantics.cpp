@@ -13,6 +13,10 @@
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
+static bool isEmpty(Operation *op) {
+  return op && op->getName().getStringRef() == "tensor.empty";
+}
+
 namespace {
 class StructuredSemantics final : public DialectSemantics {
   OpTraits getTraits(StringRef mnemonic) const override {
@@ -34,11 +38,20 @@ class StructuredSemantics final : public DialectSemantics {
       traits.reuse = Reuse::AnyOperand;
     else if (op->getNumResults() > 0 && isa<DestinationStyleOpInterface>(op))
       traits.reuse = Reuse::Destination;
+    // Each of several users gets a buffer when it runs.
+    else if (isEmpty(op) && !op->hasOneUse())
+      traits.flow = Flow::Constant;
   }
 
   OpOperand *getDestination(OpResult result) const override {
     return cast<DestinationStyleOpInterface>(result.getOwner())
         .getTiedOpOperand(result);
+  }
+
+  bool isBlankDestination(Operation *op) const override {
+    return isEmpty(op) || (op->getName().getStringRef() == "linalg.fill" &&
+                           op->getNumResults() == 1 &&
+                           isEmpty(op->getOperands().back().getDefiningOp()));
   }
 
   std::optional<double> countFlops(Operation *op,

@@ -117,7 +117,8 @@ bool Lowering::run(Plan &best) {
        bestPeak > limits.floor && numIdle < kMaxIdleSteps && work < maxWork;
        ++numIdle) {
     if (bestPeak <= goal) {
-      goal = std::max(limits.floor, bestPeak - 1 - bestPeak / kStepsInPeak);
+      // Not the floor, so that a peak that is reached without one is with one.
+      goal = bestPeak - 1 - bestPeak / kStepsInPeak;
       leastExcess = getExcess(profile, goal);
     }
     std::optional<Plan> relieved;

@@ -258,7 +258,10 @@ void HeapBuilder::finishCaller(Activation &caller) {
                 {caller.parameters.front()[index],
                  caller.parameters.back()[index], join});
     } else if (flow == Flow::Nest) {
-      trees.create(result);
+      Trees &updated = caller.parameters.front();
+      caller.callees.size() == 1 && index < updated.size()
+          ? trees.bind(result, updated[index])
+          : void(trees.create(result));
       stamp(moment);
     } else {
       trees.bind(result, joinBranches(llvm::map_to_vector(

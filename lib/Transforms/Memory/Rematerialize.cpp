@@ -2,6 +2,7 @@
 
 #include "lib/Solvers/LateReads.h"
 #include "lib/Transforms/Calls/Unshare.h"
+#include "lib/Transforms/Memory/Destinations.h"
 #include "lib/Transforms/Memory/MemoryReport.h"
 #include "lib/Transforms/Memory/Progress.h"
 #include "lib/Transforms/Memory/Quantities.h"
@@ -18,7 +19,7 @@ namespace mlir::mhlo_ext {
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
-using Work = Rematerializer::Work;
+using Work = Costs::Work;
 
 /// Other tools count flops a little differently, and should not find too many.
 constexpr double kUsableAllowance = 0.99;
@@ -120,6 +121,7 @@ struct RematerializePass final
   LogicalResult rematerialize(ModuleOp module) {
     ModuleState state(module);
     state.repeats.areGuarded = barriers;
+    unshareDestinations(module, state.semantics);
     FailureOr<Program> program = Program::analyze(module, state.semantics);
     Block *reported = report.empty() ? nullptr : getReportedBody(module);
     if (failed(program) || (!report.empty() && !reported) ||
@@ -142,6 +144,7 @@ struct RematerializePass final
     Rematerializer search(std::move(*input), state.settled, state.repeats,
                           state.semantics, state.effects, state.shardings);
     const int64_t inputPeak = search.getProfile().getPeak();
+    const unsigned numMoments = search.getHeap().problem.numMoments;
     const Work before = search.countWork();
     // Nothing can call a private root, so no limit is about it.
     bool isPublic = cast<SymbolOpInterface>(root->getParentOp()).isPublic();
@@ -159,7 +162,8 @@ struct RematerializePass final
         return failure();
     }
     const Work after = search.countWork();
-    numRepeated += std::max<int64_t>(after.ops - before.ops, 0);
+    numRepeated += search.getHeap().problem.numMoments -
+                   std::min(numMoments, search.getHeap().problem.numMoments);
 
     const HeapModel &heap = search.getHeap();
     RootScheduler scheduler(heap, state.settled, state.semantics,

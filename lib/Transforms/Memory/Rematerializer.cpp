@@ -30,7 +30,6 @@ Rematerializer::Rematerializer(HeapModel heap, const DenseSet<Block *> &settled,
       effects(effects), shardings(shardings), costs(semantics) {
   adopt(std::move(heap));
   // A callee's last frame comes after those of all its callers.
-  llvm::SetVector<Block *> calleesFirst;
   for (HeapProblem::Frame frame : llvm::reverse(this->heap.problem.frames))
     calleesFirst.insert(this->heap.bodies[frame.body]);
   runs = costs.countRuns(calleesFirst.getArrayRef());
@@ -40,17 +39,6 @@ void Rematerializer::adopt(HeapModel next) {
   heap = std::move(next);
   profile = heap.measureWritten();
   models.clear();
-}
-
-Rematerializer::Work Rematerializer::countWork() {
-  Work work;
-  for (Block *body : heap.bodies)
-    for (Operation &op : body->without_terminator()) {
-      work.flops += runs.at(body) * costs.getFlops(&op).value_or(0);
-      work.bytesAccessed += runs.at(body) * costs.getBytesAccessed(&op);
-      ++work.ops;
-    }
-  return work;
 }
 
 LogicalResult Rematerializer::reorder() {
@@ -120,9 +108,10 @@ bool Rematerializer::lower(double rate) {
     // Far below the rest of the program, a lower peak would be of no use.
     int64_t outside = getPeakOutside(body);
     Plan plan = model.plan;
-    isShortOfFlops |= lowerPlan(model.problem, plan,
-                                {rate, goal.extraFlops - addedFlops,
-                                 std::max(goal.limit, outside - outside / 8)});
+    isShortOfFlops |=
+        lowerPlan(model.problem, plan,
+                  {rate, goal.extraFlops - addedFlops,
+                   outside <= goal.limit ? goal.limit : outside - outside / 8});
     int64_t peak = PlanProfile(model.problem, plan).getPeak();
     // A small gain may still free the way for a better order.
     bool isWorthIt = peak <= goal.limit || rate * kRateFactor > kLastRate ||

@@ -4,6 +4,7 @@
 #define MHLO_EXT_LIB_TRANSFORMS_MEMORY_REMATERIALIZER_H
 
 #include "lib/Transforms/Memory/PlanEdit.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <map>
 
@@ -31,12 +32,10 @@ public:
   const HeapModel &getHeap() const { return heap; }
   const HeapProfile &getProfile() const { return profile; }
 
-  /// Of one run of the root, where an op of unknown work counts as none.
-  struct Work {
-    double flops = 0, bytesAccessed = 0;
-    int64_t ops = 0;
-  };
-  Work countWork();
+  /// Of one run of the root.
+  Costs::Work countWork() {
+    return costs.countWork(calleesFirst.getArrayRef());
+  }
   /// Whether the allowance of flops is what ended the search.
   bool lackedFlops() const { return isShortOfFlops; }
 
@@ -56,6 +55,7 @@ private:
   Effects &effects;
   Shardings &shardings;
   Costs costs;
+  llvm::SetVector<Block *> calleesFirst;
   DenseMap<Block *, double> runs;
 
   HeapModel heap;

@@ -1,6 +1,7 @@
 //===- Schedule.cpp - The xla-memory-schedule pass ------------------------===//
 
 #include "lib/Solvers/LateReads.h"
+#include "lib/Transforms/Memory/Destinations.h"
 #include "lib/Transforms/Memory/MemoryReport.h"
 #include "lib/Transforms/Memory/RootScheduler.h"
 #include "mhlo_ext/Transforms/Passes.h"
@@ -28,6 +29,8 @@ struct SchedulePass final
 
   LogicalResult schedule(ModuleOp module) {
     Semantics semantics;
+    if (scheduleAlgorithm != ScheduleAlgorithm::Keep)
+      unshareDestinations(module, semantics);
     FailureOr<Program> program = Program::analyze(module, semantics);
     if (failed(program))
       return failure();

@@ -1,0 +1,17 @@
+//===- Destinations.h - A destination for each op ---------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_MEMORY_DESTINATIONS_H
+#define MHLO_EXT_LIB_TRANSFORMS_MEMORY_DESTINATIONS_H
+
+#include "lib/Semantics/Semantics.h"
+
+namespace mlir::mhlo_ext {
+
+/// Gives each op its own copy of a blank destination, such as a tensor.empty,
+/// that CSE has merged. Which of its users would share a buffer otherwise
+/// depends on their order in ways that no peak here accounts for.
+void unshareDestinations(Operation *root, Semantics &semantics);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_MEMORY_DESTINATIONS_H
