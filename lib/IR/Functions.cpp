@@ -58,14 +58,28 @@ struct Node {
 } // namespace
 
 FailureOr<SmallVector<func::FuncOp>>
-mhlo_ext::sortCalleesFirst(ModuleOp module) {
+mhlo_ext::sortCalleesFirst(ModuleOp module,
+                           function_ref<void(FlatSymbolRefAttr)> visit) {
   llvm::MapVector<StringAttr, Node> nodes;
   for (auto function : module.getOps<func::FuncOp>())
     nodes[function.getNameAttr()].function = function;
   bool allExist = true;
+  // Of this dialect's own attributes, only a symbol user's name any.
+  DenseMap<OperationName, bool> namesNone;
+  auto mayNameAny = [&](Operation *op) {
+    auto [known, isNew] = namesNone.try_emplace(op->getName());
+    if (isNew)
+      known->second = isa_and_present<MhloExtDialect>(op->getDialect()) &&
+                      !isa<SymbolUserOpInterface>(op);
+    return !known->second || !op->getRawDictionaryAttrs().empty();
+  };
   for (Node &node : llvm::make_second_range(nodes)) {
     node.function.getBody().walk([&](Operation *op) {
+      if (!mayNameAny(op))
+        return;
       forEachSymbol(op, [&](FlatSymbolRefAttr symbol) {
+        if (visit)
+          visit(symbol);
         if (auto *found = nodes.find(symbol.getAttr()); found != nodes.end()) {
           node.callees.emplace_back(&found->second, op);
         } else if (isa_and_present<MhloExtDialect>(op->getDialect()) &&

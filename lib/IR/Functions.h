@@ -16,7 +16,10 @@ void forEachSymbol(Operation *op, function_ref<void(FlatSymbolRefAttr)> visit);
 
 /// The functions in the module's order, but each after those that it names.
 /// Fails on a cycle, and on a symbol of an mhlo_ext op that is no function.
-FailureOr<SmallVector<func::FuncOp>> sortCalleesFirst(ModuleOp module);
+/// `visit` sees each symbol that an op within a function names.
+FailureOr<SmallVector<func::FuncOp>>
+sortCalleesFirst(ModuleOp module,
+                 function_ref<void(FlatSymbolRefAttr)> visit = {});
 
 } // namespace mlir::mhlo_ext
 

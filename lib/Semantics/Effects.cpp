@@ -9,24 +9,31 @@
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
-Effects::Effects(Operation *root, Semantics &semantics)
-    : semantics(semantics), root(root) {
+void Effects::examine(SmallVector<Operation *> functions) {
   DenseMap<Operation *, SmallVector<Operation *>> callers;
-  SmallVector<Operation *> worklist;
-  root->walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
+  SmallVector<Operation *> ordered;
+  while (!functions.empty()) {
+    Operation *function = functions.pop_back_val();
+    if (auto [known, isNew] = isFunctionOrdered.try_emplace(function); !isNew) {
+      if (known->second)
+        ordered.push_back(function);
+      continue;
+    }
     SmallVector<Operation *> callees;
-    if (llvm::any_of(function.getOps(), [&](Operation &op) {
+    if (llvm::any_of(function->getRegion(0).getOps(), [&](Operation &op) {
           return hasOwnEffects(&op, callees);
         }))
-      worklist.push_back(function);
+      ordered.push_back(function);
     for (Operation *callee : callees)
       callers[callee].push_back(function);
-    return WalkResult::skip();
-  });
-  while (!worklist.empty())
-    if (Operation *function = worklist.pop_back_val();
-        orderedFunctions.insert(function).second)
-      worklist.append(callers.lookup(function));
+    functions.append(callees);
+  }
+  while (!ordered.empty()) {
+    Operation *function = ordered.pop_back_val();
+    isFunctionOrdered[function] = true;
+    if (auto found = callers.find(function); found != callers.end())
+      ordered.append(std::exchange(found->second, {}));
+  }
 }
 
 bool Effects::hasOwnEffects(Operation *op,
@@ -55,10 +62,11 @@ bool Effects::hasOwnEffects(Operation *op,
 
 bool Effects::isOrdered(Operation *op) {
   SmallVector<Operation *> callees;
-  return hasOwnEffects(op, callees) ||
-         llvm::any_of(callees, [&](Operation *callee) {
-           return orderedFunctions.contains(callee);
-         });
+  if (hasOwnEffects(op, callees))
+    return true;
+  examine(callees);
+  return llvm::any_of(
+      callees, [&](Operation *callee) { return isFunctionOrdered.at(callee); });
 }
 
 bool Effects::isDead(Operation *op) {

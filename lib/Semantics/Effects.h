@@ -4,6 +4,7 @@
 #define MHLO_EXT_LIB_SEMANTICS_EFFECTS_H
 
 #include "lib/Semantics/Semantics.h"
+#include "mlir/IR/BuiltinOps.h"
 
 namespace mlir::mhlo_ext {
 
@@ -11,20 +12,29 @@ class Effects {
 public:
   /// Looks only at the functions inside `root`; a call to any other may have
   /// any effect.
-  Effects(Operation *root, Semantics &semantics);
+  Effects(Operation *root, Semantics &semantics)
+      : semantics(semantics), root(root) {}
 
   /// Whether the op must keep its order with others of which this holds.
   bool isOrdered(Operation *op);
+  /// The same, and quick for most ops.
+  bool isOrdered(Operation *op, OpTraits traits) {
+    bool isPlain = traits.effect == Effect::None && !traits.runsBodies() &&
+                   traits.flow != Flow::Fusion && op->getNumRegions() == 0;
+    return !(isPlain && isa<ModuleOp>(root)) && isOrdered(op);
+  }
   /// Whether nothing would be lost with the op.
   bool isDead(Operation *op);
 
 private:
+  /// Settles the functions and all that they call.
+  void examine(SmallVector<Operation *> functions);
   /// Leaves out the effects of the functions that it calls, and lists those.
   bool hasOwnEffects(Operation *op, SmallVectorImpl<Operation *> &callees);
 
   Semantics &semantics;
   Operation *root;
-  DenseSet<Operation *> orderedFunctions;
+  DenseMap<Operation *, bool> isFunctionOrdered;
 };
 
 } // namespace mlir::mhlo_ext

@@ -29,14 +29,17 @@ static SmallVector<Block *> getRunBodies(Block *block, Semantics &semantics) {
 }
 
 FailureOr<Program> Program::analyze(ModuleOp module, Semantics &semantics) {
-  if (failed(sortCalleesFirst(module)))
-    return failure();
   // How often each function is named, less the times that a body runs it.
   DenseMap<StringAttr, int64_t> otherUses;
-  module.getBodyRegion().walk([&](Operation *op) {
-    forEachSymbol(
-        op, [&](FlatSymbolRefAttr symbol) { ++otherUses[symbol.getAttr()]; });
-  });
+  auto count = [&](FlatSymbolRefAttr symbol) { ++otherUses[symbol.getAttr()]; };
+  if (failed(sortCalleesFirst(module, count)))
+    return failure();
+  for (Operation &op : *module.getBody()) {
+    if (isa<func::FuncOp>(op))
+      forEachSymbol(&op, count);
+    else
+      op.walk([&](Operation *nested) { forEachSymbol(nested, count); });
+  }
 
   Program program;
   for (auto function : module.getOps<func::FuncOp>())

@@ -47,6 +47,11 @@ public:
   /// HLO's or StableHLO's ops, or no others.
   static bool mayHoldTuples(Operation *root);
 
+  /// Whether a dialect with blank destinations is loaded.
+  static bool mayHaveDestinations(MLIRContext *context) {
+    return context->getLoadedDialect("tensor") != nullptr;
+  }
+
   SymbolTableCollection &getSymbols() { return symbols; }
 
 private:

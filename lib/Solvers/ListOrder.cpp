@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lib/Solvers/Orders.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
@@ -65,7 +66,7 @@ private:
   std::vector<unsigned> holds;
   std::vector<bool> outlives;
   /// By node: the buffers that it reads through a tuple alone.
-  std::vector<std::vector<unsigned>> inherited;
+  llvm::DenseMap<unsigned, std::vector<unsigned>> inherited;
   llvm::DenseSet<std::pair<unsigned, unsigned>> inheritedPairs;
   std::vector<unsigned> visitedIn;
   unsigned numWalks = 0;
@@ -104,8 +105,8 @@ ListScheduler::ListScheduler(const OrderGraph &graph)
       directReaders(graph.reads.invert(graph.bufferBytes.size())),
       readers(graph.bufferBytes.size()), tupleReaders(readers.size()),
       holds(readers.size()), outlives(readers.size()),
-      inherited(graph.nodes.size()), visitedIn(readers.size()),
-      freedBytes(graph.nodes.size()), tickets(graph.nodes.size(), kNone) {
+      visitedIn(readers.size()), freedBytes(graph.nodes.size()),
+      tickets(graph.nodes.size(), kNone) {
   for (unsigned result : graph.results)
     forEachWithin(result, [&](unsigned buffer) { outlives[buffer] = true; });
   for (unsigned buffer : llvm::seq<unsigned>(readers.size())) {
@@ -155,7 +156,8 @@ void ListScheduler::finishReads(unsigned node) {
     readers[buffer].remove(node);
     noteFewerReaders(buffer);
   };
-  llvm::for_each(inherited[node], finish);
+  if (auto found = inherited.find(node); found != inherited.end())
+    llvm::for_each(found->second, finish);
   for (unsigned buffer : graph.reads[node])
     if (graph.elements[buffer].empty())
       finish(buffer);
@@ -218,7 +220,7 @@ Order ListScheduler::run() {
     someCountReachedOne = false;
     finishReads(node);
     readiness.run(node, [&](unsigned next) { enqueue(next); });
-    if (someCountReachedOne)
+    if (someCountReachedOne && !stale.empty())
       rescoreReadersOfOperands(node);
   }
   return order;

@@ -30,8 +30,14 @@ public:
   }
 
   void append(llvm::ArrayRef<unsigned> list) {
-    llvm::append_range(items, list);
+    for (unsigned item : list)
+      items.push_back(item);
     starts.push_back(items.size());
+  }
+
+  void reserve(size_t numLists, size_t numItems) {
+    starts.reserve(numLists + 1);
+    items.reserve(numItems);
   }
 
   unsigned size() const { return starts.size() - 1; }
@@ -42,12 +48,18 @@ public:
 
   /// For each of `count` items, the lists that hold it, in order.
   Lists invert(size_t count) const {
-    std::vector<std::pair<unsigned, unsigned>> pairs;
-    pairs.reserve(items.size());
+    Lists inverse;
+    inverse.starts.resize(count + 2);
+    inverse.items.resize(items.size());
+    for (unsigned item : items)
+      ++inverse.starts[item + 2];
+    std::partial_sum(inverse.starts.begin(), inverse.starts.end(),
+                     inverse.starts.begin());
     for (unsigned list = 0; list < size(); ++list)
       for (unsigned item : (*this)[list])
-        pairs.emplace_back(item, list);
-    return Lists(count, pairs);
+        inverse.items[inverse.starts[item + 1]++] = list;
+    inverse.starts.pop_back();
+    return inverse;
   }
 
 private:

@@ -18,6 +18,7 @@ static Order walkDepthFirst(
     unsigned numNodes, ArrayRef<unsigned> starts,
     llvm::function_ref<void(unsigned, SmallVectorImpl<unsigned> &)> getInputs) {
   Order order;
+  order.reserve(numNodes);
   llvm::BitVector opened(numNodes), emitted(numNodes);
   std::vector<unsigned> stack(starts.rbegin(), starts.rend());
   llvm::SmallVector<unsigned> inputs;
@@ -27,7 +28,9 @@ static Order walkDepthFirst(
       opened.set(node);
       inputs.clear();
       getInputs(node, inputs);
-      stack.insert(stack.end(), inputs.rbegin(), inputs.rend());
+      for (unsigned input : llvm::reverse(inputs))
+        if (!opened[input])
+          stack.push_back(input);
       continue;
     }
     stack.pop_back();
@@ -89,8 +92,9 @@ Order mlir::mhlo_ext::orderDfs(const OrderGraph &graph) {
       starts.push_back(node);
   starts.push_back(graph.root);
   auto goesFirst = [&](unsigned a, unsigned b) {
-    return std::tie(fanout[b], weight[b], graph.nodes[a].name, a) <
-           std::tie(fanout[a], weight[a], graph.nodes[b].name, b);
+    if (fanout[a] != fanout[b] || weight[a] != weight[b])
+      return std::tie(fanout[b], weight[b]) < std::tie(fanout[a], weight[a]);
+    return std::pair(graph.getName(a), a) < std::pair(graph.getName(b), b);
   };
   return walkDepthFirst(numNodes, starts,
                         [&](unsigned node, SmallVectorImpl<unsigned> &inputs) {

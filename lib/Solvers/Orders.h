@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <functional>
 
 namespace mlir::mhlo_ext {
 
@@ -16,8 +17,6 @@ struct OrderGraph {
   struct Node {
     /// Of the buffers that it makes.
     int64_t bytes = 0;
-    /// Breaks ties, before the node's number does.
-    llvm::StringRef name;
     /// A parameter or a constant, whose buffers have no size here.
     bool isWeightless = false;
     /// Its result is one array of one element.
@@ -27,6 +26,10 @@ struct OrderGraph {
   };
 
   std::vector<Node> nodes;
+  /// A node's name breaks ties, before its number does.
+  std::function<llvm::StringRef(unsigned)> getName = [](unsigned) {
+    return "";
+  };
   /// The first nodes are the parameters.
   unsigned numParameters = 0;
   unsigned root = 0;

@@ -10,29 +10,61 @@ using namespace mlir;
 using namespace mlir::mhlo_ext;
 
 namespace {
+/// Most ops make one array. Those bypass the trees' own map, for speed.
 class GraphBuilder {
 public:
-  GraphBuilder(OrderGraph &graph, Semantics &semantics)
-      : graph(graph), semantics(semantics), trees(semantics) {}
+  GraphBuilder(OrderGraph &graph, Semantics &semantics, size_t numNodes);
 
   void addParameter(Value value);
-  void addOp(Operation *op);
+  void addOp(Operation *op, OpTraits traits);
   void finish(Operation *terminator);
 
 private:
+  struct Producer {
+    unsigned node, buffer;
+  };
+  struct Array {
+    int64_t bytes;
+    bool isScalar;
+  };
+
+  void read(Value operand);
+  void define(Operation *op, Flow flow);
   /// Takes the buffers that were made since the last node as this one's.
-  void addNode(OrderGraph::Node node, ValueRange results,
-               ArrayRef<Value> operands, ValueRange after);
+  void addNode(OrderGraph::Node node, ValueRange after);
+  Array getArray(Type type, Attribute layout);
 
   OrderGraph &graph;
-  Semantics &semantics;
   BufferTrees trees;
-  DenseMap<Value, unsigned> producers;
+  DenseMap<Value, Producer> producers;
+  DenseMap<std::pair<Type, Attribute>, Array> arrays;
+  /// Of the node that is being added.
+  llvm::SmallSetVector<unsigned, 8> inputs, reads;
 };
 } // namespace
 
-void GraphBuilder::addNode(OrderGraph::Node node, ValueRange results,
-                           ArrayRef<Value> operands, ValueRange after) {
+GraphBuilder::GraphBuilder(OrderGraph &graph, Semantics &semantics,
+                           size_t numNodes)
+    : graph(graph), trees(semantics) {
+  producers.reserve(numNodes);
+  trees.buffers.reserve(numNodes + numNodes / 2);
+  graph.nodes.reserve(numNodes);
+  graph.bufferBytes.reserve(numNodes + numNodes / 2);
+  for (Lists *lists : {&graph.operands, &graph.reads})
+    lists->reserve(numNodes, 2 * numNodes);
+  for (Lists *lists : {&graph.after, &trees.elements})
+    lists->reserve(numNodes, 0);
+}
+
+/// A value from an enclosing body has no node, and is there all along.
+void GraphBuilder::read(Value operand) {
+  if (auto found = producers.find(operand); found != producers.end()) {
+    inputs.insert(found->second.node);
+    reads.insert(found->second.buffer);
+  }
+}
+
+void GraphBuilder::addNode(OrderGraph::Node node, ValueRange after) {
   // Sizes too large to add up count as nothing; the order is legal all the
   // same.
   for (const auto &buffer :
@@ -41,59 +73,78 @@ void GraphBuilder::addNode(OrderGraph::Node node, ValueRange results,
         node.isWeightless || !trees.sizesFit() ? 0 : buffer.bytes);
     node.bytes += graph.bufferBytes.back();
   }
-  if (results.size() == 1) {
-    Type type = results.front().getType();
-    node.isScalar =
-        isa<RankedTensorType>(type) &&
-        llvm::all_of(getShape(type), [](int64_t size) { return size == 1; });
-    if (NameLoc named = getInstructionLoc(results.front().getLoc()))
-      node.name = named.getName();
-  }
-
-  // A value from an enclosing body has no node, and is there all along.
-  llvm::SmallSetVector<unsigned, 4> inputs, predecessors, reads;
-  for (Value operand : operands) {
-    if (auto found = producers.find(operand); found != producers.end()) {
-      inputs.insert(found->second);
-      reads.insert(trees.lookup(operand));
-    }
-  }
+  graph.nodes.push_back(node);
+  graph.operands.append(inputs.getArrayRef());
+  graph.reads.append(reads.getArrayRef());
+  inputs.clear();
+  reads.clear();
   for (Value value : after)
     if (auto found = producers.find(value); found != producers.end())
-      predecessors.insert(found->second);
-  graph.operands.append(inputs.getArrayRef());
-  graph.after.append(predecessors.getArrayRef());
-  graph.reads.append(reads.getArrayRef());
-  for (Value result : results)
-    producers[result] = graph.nodes.size();
-  graph.nodes.push_back(node);
+      inputs.insert(found->second.node);
+  graph.after.append(inputs.getArrayRef());
+  inputs.clear();
+}
+
+GraphBuilder::Array GraphBuilder::getArray(Type type, Attribute layout) {
+  auto [known, isNew] = arrays.try_emplace({type, layout});
+  if (isNew)
+    known->second = {
+        getArrayBytes(type, dyn_cast_if_present<LayoutAttr>(layout)),
+        isa<RankedTensorType>(type) &&
+            llvm::all_of(getShape(type),
+                         [](int64_t size) { return size == 1; })};
+  return known->second;
 }
 
 void GraphBuilder::addParameter(Value value) {
-  trees.create(value);
+  Type type = value.getType();
+  unsigned buffer = isa<TupleType>(type)
+                        ? trees.create(value)
+                        : trees.add({0, type, nullptr, value}, {});
+  producers[value] = {graph.numParameters++, buffer};
   OrderGraph::Node node;
   node.isWeightless = true;
-  addNode(node, value, {}, {});
-  ++graph.numParameters;
+  node.isScalar = getArray(type, nullptr).isScalar;
+  addNode(node, {});
 }
 
-void GraphBuilder::addOp(Operation *op) {
-  OpTraits traits = semantics.getTraits(op);
-  SmallVector<Value> operands(getDataOperands(op));
-  size_t numData = operands.size();
-  forEachCapture(op, [&](OpOperand &use) { operands.push_back(use.get()); });
-  for (Value operand : ArrayRef(operands).take_front(numData)) {
-    if (trees.lookup(operand) != kNone)
-      continue;
-    trees.create(operand);
-    graph.bufferBytes.resize(trees.buffers.size());
+void GraphBuilder::define(Operation *op, Flow flow) {
+  for (Value operand : getDataOperands(op)) {
+    if (auto found = producers.find(operand); found != producers.end()) {
+      trees.bind(operand, found->second.buffer);
+    } else if (trees.lookup(operand) == kNone) {
+      trees.create(operand);
+      graph.bufferBytes.resize(trees.buffers.size());
+    }
   }
-  trees.define(op, traits.flow);
+  trees.define(op, flow);
+  for (Value result : op->getResults())
+    producers[result] = {static_cast<unsigned>(graph.nodes.size()),
+                         trees.lookup(result)};
+}
+
+void GraphBuilder::addOp(Operation *op, OpTraits traits) {
+  OperandRange operands = getDataOperands(op);
+  for (Value operand : operands)
+    read(operand);
+  forEachCapture(op, [&](OpOperand &use) { read(use.get()); });
   OrderGraph::Node node;
   node.isWeightless = traits.flow == Flow::Constant;
   node.urgency = traits.urgency;
-  addNode(node, op->getResults(), operands,
-          op->getOperands().drop_front(numData));
+  Value result = op->getNumResults() == 1 ? op->getResult(0) : Value();
+  if (!result || isa<TupleType>(result.getType())) {
+    define(op, traits.flow);
+  } else {
+    Array array = getArray(result.getType(), getLayoutAttr(result));
+    node.isScalar = array.isScalar;
+    if (traits.flow == Flow::Compute || traits.flow == Flow::Constant)
+      producers[result] = {
+          static_cast<unsigned>(graph.nodes.size()),
+          trees.add({array.bytes, result.getType(), nullptr, result}, {})};
+    else
+      define(op, traits.flow);
+  }
+  addNode(node, op->getOperands().drop_front(operands.size()));
 }
 
 void GraphBuilder::finish(Operation *terminator) {
@@ -102,28 +153,50 @@ void GraphBuilder::finish(Operation *terminator) {
                  [&](OpOperand &use) { results.push_back(use.get()); });
   // Several results are like the tuple that HLO would return.
   if (results.size() == 1 && producers.contains(results.front())) {
-    graph.root = producers.at(results.front());
+    graph.root = producers.at(results.front()).node;
   } else {
     graph.root = graph.nodes.size();
-    addNode({}, {}, results, {});
+    for (Value result : results)
+      read(result);
+    addNode({}, {});
   }
   for (Value result : results)
-    if (producers.contains(result))
-      graph.results.push_back(trees.lookup(result));
+    if (auto found = producers.find(result); found != producers.end())
+      graph.results.push_back(found->second.buffer);
   graph.elements = std::move(trees.elements);
 }
 
-BodyGraph::BodyGraph(Block *body, Semantics &semantics, Effects &effects) {
-  GraphBuilder builder(graph, semantics);
+BodyGraph::BodyGraph(Block *body, Semantics &semantics, Effects &effects)
+    : ops(llvm::to_vector<0>(llvm::make_pointer_range(llvm::drop_end(*body)))) {
+  GraphBuilder builder(graph, semantics,
+                       body->getNumArguments() + ops.size() + 1);
   for (Value argument : body->getArguments())
     builder.addParameter(argument);
-  for (Operation &op : llvm::drop_end(*body)) {
-    if (effects.isOrdered(&op))
-      effectful.push_back(numOps);
-    builder.addOp(&op);
-    ++numOps;
+  for (auto [position, op] : llvm::enumerate(ops)) {
+    OpTraits traits = semantics.getTraits(op);
+    if (effects.isOrdered(op, traits))
+      effectful.push_back(position);
+    builder.addOp(op, traits);
   }
   builder.finish(&body->back());
+  // The list's storage stays where it is when this object moves.
+  graph.getName = [body, ops = ArrayRef(ops)](unsigned node) -> StringRef {
+    unsigned op = node - body->getNumArguments();
+    Value value = node < body->getNumArguments() ? body->getArgument(node)
+                  : op < ops.size() && ops[op]->getNumResults() == 1
+                      ? Value(ops[op]->getResult(0))
+                      : Value();
+    NameLoc named = value ? getInstructionLoc(value.getLoc()) : nullptr;
+    return named ? named.getName().getValue() : "";
+  };
+}
+
+void BodyGraph::apply(const Order &order) const {
+  if (ops.empty())
+    return;
+  Block *body = ops.front()->getBlock();
+  for (unsigned position : order)
+    ops[position]->moveBefore(body, std::prev(body->end()));
 }
 
 Order BodyGraph::run(const OrderGraph &input,
@@ -132,11 +205,12 @@ Order BodyGraph::run(const OrderGraph &input,
                 : algorithm == ScheduleAlgorithm::Dfs ? orderDfs(input)
                 : algorithm == ScheduleAlgorithm::Bfs ? orderBfs(input)
                                                       : orderPostOrder(input);
-  Order ops;
+  Order positions;
+  positions.reserve(ops.size());
   for (unsigned node : nodes)
-    if (node >= graph.numParameters && node < graph.numParameters + numOps)
-      ops.push_back(node - graph.numParameters);
-  return ops;
+    if (node >= graph.numParameters && node < graph.numParameters + ops.size())
+      positions.push_back(node - graph.numParameters);
+  return positions;
 }
 
 Lists BodyGraph::chainEffects() const {
@@ -153,6 +227,8 @@ Lists BodyGraph::chainEffects() const {
 
 Order BodyGraph::order(ScheduleAlgorithm algorithm) {
   Order free = run(graph, algorithm);
+  if (effectful.size() < 2)
+    return free;
   auto isEffectful = [&](unsigned op) {
     return llvm::binary_search(effectful, op);
   };
@@ -168,7 +244,7 @@ Order BodyGraph::order(ScheduleAlgorithm algorithm) {
 Lists BodyGraph::getPredecessors() const {
   Lists predecessors, after = chainEffects();
   const unsigned first = graph.numParameters;
-  for (size_t op = 0; op < numOps; ++op) {
+  for (size_t op = 0; op < ops.size(); ++op) {
     SmallVector<unsigned> inputs;
     for (unsigned node : llvm::concat<const unsigned>(
              graph.operands[first + op], after[first + op]))

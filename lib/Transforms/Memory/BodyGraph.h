@@ -14,10 +14,14 @@ namespace mlir::mhlo_ext {
 class BodyGraph {
 public:
   BodyGraph(Block *body, Semantics &semantics, Effects &effects);
+  BodyGraph(BodyGraph &&) = default;
 
   /// What XLA's algorithm gives, if that keeps effects in order; else what it
   /// gives when they are chained.
   Order order(ScheduleAlgorithm algorithm);
+
+  /// Moves the ops. They keep the positions that they are known by.
+  void apply(const Order &order) const;
 
   /// For each op, sorted, those that must run before it.
   Lists getPredecessors() const;
@@ -27,9 +31,9 @@ private:
   /// The graph's `after`, with each effect also after the one before it.
   Lists chainEffects() const;
 
+  SmallVector<Operation *, 0> ops;
   OrderGraph graph;
   std::optional<OrderGraph> chained;
-  unsigned numOps = 0;
   std::vector<unsigned> effectful;
 };
 

@@ -20,6 +20,8 @@ static OpOperand *findBlank(OpResult result, Semantics &semantics) {
 }
 
 void mhlo_ext::unshareDestinations(Operation *root, Semantics &semantics) {
+  if (!Semantics::mayHaveDestinations(root->getContext()))
+    return;
   llvm::SetVector<Operation *> copied;
   root->walk([&](Operation *op) {
     for (OpResult result : op->getResults())

@@ -9,12 +9,6 @@
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
-void mhlo_ext::reorder(Block *body, const Order &order) {
-  auto ops = llvm::to_vector(llvm::make_pointer_range(*body));
-  for (unsigned position : order)
-    ops[position]->moveBefore(ops.back());
-}
-
 /// Dependencies that allow only the present order.
 static Lists chainAll(Block *body) {
   Lists predecessors;
@@ -54,8 +48,9 @@ SearchResult RootScheduler::search(unsigned effort) {
 }
 
 void RootScheduler::apply(ArrayRef<Order> orders) const {
-  for (auto [body, order] : llvm::zip_equal(model.bodies, orders))
-    reorder(body, order);
+  for (auto [graph, order] : llvm::zip_equal(graphs, orders))
+    if (graph)
+      graph->apply(order);
 }
 
 SmallVector<Block *> mhlo_ext::getRootsFromEntry(ModuleOp module,

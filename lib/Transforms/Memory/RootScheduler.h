@@ -29,8 +29,6 @@ private:
   std::vector<Lists> predecessors;
 };
 
-void reorder(Block *body, const Order &order);
-
 /// The roots of `program`, with the entry first: it has the first say on the
 /// bodies that it shares.
 SmallVector<Block *> getRootsFromEntry(ModuleOp module, const Program &program);

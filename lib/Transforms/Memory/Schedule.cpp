@@ -45,10 +45,12 @@ struct SchedulePass final
     if (scheduleAlgorithm == ScheduleAlgorithm::Keep)
       return success();
     if (scheduleAlgorithm != ScheduleAlgorithm::Best) {
-      for (Block *body : program->getBodies())
-        if (!settled.contains(body))
-          reorder(body,
-                  BodyGraph(body, semantics, effects).order(scheduleAlgorithm));
+      for (Block *body : program->getBodies()) {
+        if (settled.contains(body))
+          continue;
+        BodyGraph graph(body, semantics, effects);
+        graph.apply(graph.order(scheduleAlgorithm));
+      }
       return success();
     }
     if (failed(program->checkExpandedSize(semantics)))
