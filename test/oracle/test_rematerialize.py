@@ -99,8 +99,9 @@ def test_peak_and_flops_are_xlas(program, driver, xla, figures):
     theirs = xla.transform("schedule", flat).figures["peak_bytes"]
     figures["peak bytes, with 2% more flops"].append(Figure(program, report["peak_bytes"], theirs))
 
-    # XLA counts a loop's body once, and we count each trip.
-    if "while" not in work_in(flat.read_text()):
+    # XLA counts a loop's body once, and takes a conditional's flops and its transcendentals each
+    # from the branch that has the most.
+    if not re.search(r" (while|conditional)\(", flat.read_text()):
         before, after = (xla.check("cost", path)["flops"] for path in (flat, output))
         assert after - before <= 0.02 * before
         assert report["input_flops"] == pytest.approx(before, rel=0.01)
