@@ -78,8 +78,9 @@ def XlaDomainRemovePass : Pass<"xla-domain-remove"> {
   let statistics = [Statistic<"numRemoved", "removed", "Domains removed">];
 }
 
-class LayoutOptions<string algorithmFlag> {
-  list<Option> options = [
+defvar TargetOptions = [
+    Option<"target", "target", "std::string", "\"\"",
+      "What the back end demands: cpu, nchw, nhwc, or a JSON file">,
     ListOption<"rowMajor", "row-major", "std::string",
       "Ops that read and write row-major, by HLO opcode or op name">,
     Option<"conv", "conv", "::mlir::mhlo_ext::ConvolutionLayout",
@@ -87,30 +88,71 @@ class LayoutOptions<string algorithmFlag> {
       "The physical order that convolutions demand", [{::llvm::cl::values(
         clEnumValN(ConvolutionLayout::Any, "any", "no demand"),
         clEnumValN(ConvolutionLayout::NCHW, "nchw", "features before space"),
-        clEnumValN(ConvolutionLayout::NHWC, "nhwc", "features after space"))}]>,
+        clEnumValN(ConvolutionLayout::NHWC, "nhwc", "features after space"))}]>
+]<Option>;
+
+class LayoutOptions<string algorithmFlag> {
+  list<Option> options = !listconcat(TargetOptions, [
     Option<"layoutAlgorithm", algorithmFlag,
       "::mlir::mhlo_ext::LayoutAlgorithm",
-      "::mlir::mhlo_ext::LayoutAlgorithm::Propagate",
+      "::mlir::mhlo_ext::LayoutAlgorithm::Search",
       "How layouts are chosen", [{::llvm::cl::values(
+        clEnumValN(LayoutAlgorithm::Search, "search",
+                   "a search for the fewest bytes moved"),
         clEnumValN(LayoutAlgorithm::Propagate, "propagate",
                    "XLA's propagation of constraints"))}]>,
     Option<"reverseComputationOrder", "reverse-computation-order", "bool",
-      "false", "Lay out callers before their callees">
-  ];
+      "false", "Propagate through callers before their callees">
+  ]);
 }
 
 def XlaLayoutAssignPass : Pass<"xla-layout-assign", "::mlir::ModuleOp"> {
   let summary = "Gives every array a layout, and copies where two disagree";
   let description = [{
-    Chooses the order in memory of each array's dimensions, and records it as
+    Chooses the order in memory of each array's dimensions, so that copies,
+    transposes and reshapes move the fewest bytes, and records it as
     `mhlo_ext.layout` where it is not row-major. The signatures of public
     functions, constrained custom calls and collectives, fusions, bitcasts and
     unknown ops keep their layouts, and every array its tiles and memory space.
     Uses that want the same layout of a value share one `mhlo_ext.copy`.
   }];
-  let options = LayoutOptions<"algorithm">.options;
+  let options = !listconcat(LayoutOptions<"algorithm">.options, [
+    Option<"materializable", "materializable", "bool", "false",
+           "Outside HLO, choose only what xla-layout-materialize can rewrite "
+           "without further transposes">,
+    Option<"report", "report", "std::string", "\"\"",
+           "A file for the moves, their reasons and a lower bound, as JSON">
+  ]);
   let dependentDialects = Dialects;
   let statistics = [Statistic<"numCopies", "copies", "Copies made">];
+}
+
+def XlaLayoutVerifyPass : Pass<"xla-layout-verify", "::mlir::ModuleOp"> {
+  let summary = "Checks that the layouts meet every demand";
+  let description = [{
+    Checks signatures, pins and the target, and that elementwise ops, calls,
+    loops and branches agree with their operands. Unlike XLA's verifier, it also
+    checks the constraints of custom calls, and that no broadcast permutes.
+  }];
+  let options = TargetOptions;
+  let dependentDialects = Dialects;
+}
+
+def XlaLayoutMaterializePass
+    : Pass<"xla-layout-materialize", "::mlir::ModuleOp"> {
+  let summary = "Rewrites arrays so that their layouts are row-major";
+  let description = [{
+    Permutes each array's shape to its layout, and rewrites the attributes that
+    name dimensions. Copies become transposes, free transposes go, and constants
+    are laid out again. Public functions keep their signatures, and a program
+    of StableHLO, TOSA or Linalg is left with nothing of this dialect in it.
+  }];
+  let options = [
+    Option<"skipHlo", "skip-hlo", "bool", "false",
+           "Leave the functions that hold HLO ops, which can carry layouts">
+  ];
+  let dependentDialects = Dialects;
+  let statistics = [Statistic<"numTransposes", "transposes", "Transposes made">];
 }
 
 class ScheduleOptions<string algorithmFlag> {
@@ -180,7 +222,8 @@ def XlaOptimizePass : Pass<"xla-optimize", "::mlir::ModuleOp"> {
   let summary = "Inlines, expands broadcasts, assigns layouts and schedules";
   let description = [{
     Runs `xla-inline`, `xla-expand-implicit-broadcasts`, `xla-domain-isolate`,
-    `xla-layout-assign`, `xla-domain-remove` and `xla-memory-schedule`.
+    `xla-layout-assign`, `xla-domain-remove`, `xla-layout-materialize` on the
+    functions that hold no HLO ops, and `xla-memory-schedule`.
   }];
   let options = !listconcat(LayoutOptions<"layout-algorithm">.options,
                             ScheduleOptions<"schedule-algorithm">.options, [

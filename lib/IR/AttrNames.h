@@ -27,6 +27,9 @@ inline constexpr StringLiteral kEntryAttrName = "mhlo_ext.entry";
 /// where the parameter itself has another.
 inline constexpr StringLiteral kEntryLayoutAttrName = "mhlo_ext.entry_layout";
 
+/// On an op: the layouts that its results must get.
+inline constexpr StringLiteral kPinAttrName = "mhlo_ext.pin";
+
 /// StableHLO's form of a sharding: XLA's syntax in a string.
 inline constexpr StringLiteral kMhloShardingAttrName = "mhlo.sharding";
 

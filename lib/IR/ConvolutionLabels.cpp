@@ -36,3 +36,13 @@ mhlo_ext::parseConvolutionLabels(StringRef text) {
     return std::nullopt;
   return labels;
 }
+
+std::string mhlo_ext::getLabels(const ConvolutionLabels &labels, size_t index) {
+  const ConvolutionDimensions &array = labels[index];
+  std::string text(array.getRank(), ' ');
+  text[array.outer] = index == 1 ? 'o' : 'b';
+  text[array.feature] = index == 1 ? 'i' : 'f';
+  for (size_t i = 0; i < array.spatial.size(); ++i)
+    text[array.spatial[i]] = static_cast<char>('0' + i);
+  return text;
+}

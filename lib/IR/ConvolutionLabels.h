@@ -8,6 +8,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 
 namespace mlir::mhlo_ext {
 
@@ -27,6 +28,9 @@ using ConvolutionLabels = std::array<ConvolutionDimensions, 3>;
 
 /// Reads HLO's `b01f_01io->b01f`.
 std::optional<ConvolutionLabels> parseConvolutionLabels(StringRef text);
+
+/// The label of each dimension of array `index`, such as `b01f`.
+std::string getLabels(const ConvolutionLabels &labels, size_t index);
 
 } // namespace mlir::mhlo_ext
 

@@ -107,6 +107,8 @@ LogicalResult MhloExtDialect::verifyOperationAttribute(Operation *op,
   // Checking a tuple's layouts again at each of its domains would be quadratic.
   if (name == kLayoutAttrName && repeatsOperandLayouts(op, value))
     return success();
+  if (name == kPinAttrName)
+    return verifyLayouts(value, op->getResultTypes(), emitError);
   return verifyOnValues(op, op->getResultTypes(), attr, emitError);
 }
 

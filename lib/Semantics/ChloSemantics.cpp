@@ -1,5 +1,6 @@
 //===- ChloSemantics.cpp - What CHLO's ops mean ---------------------------===//
 
+#include "lib/IR/Leaves.h"
 #include "lib/Semantics/DialectSemantics.h"
 #include "mlir/AsmParser/AsmParser.h"
 
@@ -37,6 +38,15 @@ class ChloSemantics final : public DialectSemantics {
     if (getTraits(op->getName().stripDialect()).reuse == Reuse::AnyOperand)
       return countElementsOrBounds(op->getResult(0).getType());
     return std::nullopt;
+  }
+
+  bool canPermute(Operation *op) const override {
+    auto fits = [&](Type type) {
+      return getRank(type) == 0 ||
+             getRank(type) == getRank(op->getResult(0).getType());
+    };
+    return getTraits(op->getName().stripDialect()).reuse == Reuse::AnyOperand &&
+           llvm::all_of(op->getOperandTypes(), fits);
   }
 
   std::optional<ArrayRef<int64_t>> getAlignment(Operation *op) const override {

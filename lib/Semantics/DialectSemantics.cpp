@@ -44,6 +44,20 @@ unsigned DialectSemantics::getTupleIndex(Operation *op) const {
   return getIntegerAttr(op, "index");
 }
 
+Operation *
+DialectBuilder::createTranspose(OpBuilder &builder, Location loc, Value input,
+                                ArrayRef<int64_t> permutation) const {
+  auto from = cast<RankedTensorType>(input.getType());
+  Type type = permuteType(from, permutation);
+  if (from.hasStaticShape() && llvm::is_sorted(llvm::filter_to_vector(
+                                   permutation, [&](int64_t dimension) {
+                                     return from.getDimSize(dimension) != 1;
+                                   })))
+    return create(builder, loc, "reshape", input, type);
+  return create(builder, loc, "transpose", input, type,
+                {{"permutation", builder.getDenseI64ArrayAttr(permutation)}});
+}
+
 Operation *DialectBuilder::createReshape(OpBuilder &builder, Value input,
                                          Type type) const {
   return create(builder, input.getLoc(), "reshape", input, type);

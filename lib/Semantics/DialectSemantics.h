@@ -5,6 +5,7 @@
 
 #include "lib/IR/ConvolutionLabels.h"
 #include "lib/Semantics/OpTraits.h"
+#include "lib/Semantics/Permutation.h"
 #include "mhlo_ext/IR/Dialect.h"
 #include "mlir/IR/Builders.h"
 
@@ -84,6 +85,19 @@ public:
   /// Whether the op only makes room for a result, empty or filled with a value.
   virtual bool isBlankDestination(Operation *op) const { return false; }
 
+  /// Whether permute() can rewrite the op, given that its types are plain. An
+  /// op that runs bodies, and a reshape, need only say so.
+  virtual bool canPermute(Operation *op) const { return false; }
+  virtual SmallVector<OrderedDimensions, 0>
+  getOrderedDimensions(Operation *op) const {
+    return {};
+  }
+  /// Rewrites the op's attributes for `axes`, after changing those that it
+  /// cannot have. The caller replaces the operands and the results' types.
+  virtual void permute(Operation *op, Permutation &axes) const {
+    axes.followResult();
+  }
+
   /// The attribute that this project's HLO op calls `name`, as a list; empty if
   /// it is absent.
   virtual SmallVector<int64_t> getIntegers(Operation *op, StringRef name) const;
@@ -102,11 +116,22 @@ public:
   }
 };
 
-/// Makes the ops that passes add to a program, in one dialect.
-class DialectBuilder {
+/// Makes transposes, in one dialect.
+class TransposeBuilder {
 public:
-  virtual ~DialectBuilder() = default;
+  virtual ~TransposeBuilder() = default;
 
+  /// It may be a reshape, if only dimensions of size 1 change places.
+  virtual Operation *createTranspose(OpBuilder &builder, Location loc,
+                                     Value input,
+                                     ArrayRef<int64_t> permutation) const = 0;
+};
+
+/// Makes the ops that passes add to a program, in one dialect.
+class DialectBuilder : public TransposeBuilder {
+public:
+  Operation *createTranspose(OpBuilder &builder, Location loc, Value input,
+                             ArrayRef<int64_t> permutation) const override;
   Operation *createReshape(OpBuilder &builder, Value input, Type type) const;
   Operation *createBroadcast(OpBuilder &builder, Value input, Type type,
                              ArrayRef<int64_t> dimensions) const;
@@ -146,6 +171,8 @@ const DialectSemantics &getStructuredSemantics();
 const DialectSemantics &getTosaSemantics();
 const DialectBuilder &getHloBuilder();
 const DialectBuilder &getStablehloBuilder();
+const TransposeBuilder &getLinalgBuilder();
+const TransposeBuilder &getTosaBuilder();
 
 /// For an op that HLO and StableHLO both have.
 std::optional<double> countSharedFlops(Operation *op,

@@ -12,6 +12,8 @@ class FuncSemantics final : public DialectSemantics {
     return mnemonic == "call" ? *getSharedTraits(mnemonic) : OpTraits();
   }
 
+  bool canPermute(Operation *op) const override { return true; }
+
   SmallVector<BodyRef, 2> getBodies(Operation *op) const override {
     return {{cast<func::CallOp>(op).getCalleeAttr().getAttr(), 0,
              op->getNumOperands()}};

@@ -4,7 +4,7 @@
 #include "lib/IR/Leaves.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/TextCursor.h"
-#include "lib/Semantics/DialectSemantics.h"
+#include "lib/Semantics/SharedPermutations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -26,7 +26,7 @@ static bool hasConfig(Operation *op, StringRef key) {
 }
 
 namespace {
-class HloSemantics final : public DialectSemantics {
+class HloSemantics final : public SharedSemantics {
   OpTraits getTraits(StringRef mnemonic) const override {
     auto fixed = [&](Flow flow, Effect effect, Reuse reuse = Reuse::Never) {
       OpTraits traits{flow, LayoutRule::Fixed, reuse, effect};
@@ -140,9 +140,19 @@ class HloSemantics final : public DialectSemantics {
         op->getInherentAttr("output_operand_aliases").value_or(nullptr)));
   }
 
-  std::optional<double> countFlops(Operation *op,
-                                   BodyFlops bodyFlops) const override {
-    return countSharedFlops(op, *this, bodyFlops);
+  void setConvolutionLabels(Operation *op,
+                            const ConvolutionLabels &labels) const override {
+    op->setAttr("dim_labels", StringAttr::get(op->getContext(),
+                                              getLabels(labels, 0) + "_" +
+                                                  getLabels(labels, 1) + "->" +
+                                                  getLabels(labels, 2)));
+  }
+
+  void dropSortedHint(Operation *op) const override {
+    NamedAttrList verbatim(
+        op->getAttrOfType<DictionaryAttr>(kVerbatimAttrName));
+    if (verbatim.erase("indices_are_sorted"))
+      op->setAttr(kVerbatimAttrName, verbatim.getDictionary(op->getContext()));
   }
 
   std::optional<uint64_t> getDeclaredTrips(Operation *op) const override {

@@ -12,6 +12,12 @@ static constexpr OpTraits pure(LayoutRule layout, Reuse reuse = Reuse::Never) {
   return {Flow::Compute, layout, reuse, Effect::None};
 }
 
+static constexpr OpTraits remade(LayoutRule layout) {
+  OpTraits traits = pure(layout);
+  traits.isRemade = true;
+  return traits;
+}
+
 static constexpr OpTraits flowing(Flow flow) {
   return {flow, LayoutRule::Free, Reuse::Never, Effect::None};
 }
@@ -38,10 +44,12 @@ static constexpr std::pair<StringLiteral, OpTraits> kTable[] = {
      pure(LayoutRule::Same)},
     {"after_all batch_norm_grad batch_norm_inference batch_norm_training "
      "create_token dot dot_general dynamic_gather dynamic_iota dynamic_reshape "
-     "gather get_dimension_size iota partition_id ragged_dot replica_id "
+     "gather get_dimension_size partition_id ragged_dot replica_id "
      "rng_bit_generator top_k",
      pure(LayoutRule::Free)},
-    {"broadcast_in_dim dynamic_broadcast_in_dim", pure(LayoutRule::Broadcast)},
+    {"iota", remade(LayoutRule::Free)},
+    {"broadcast_in_dim", remade(LayoutRule::Broadcast)},
+    {"dynamic_broadcast_in_dim", pure(LayoutRule::Broadcast)},
     {"concatenate", pure(LayoutRule::Concatenate)},
     {"convolution", pure(LayoutRule::Convolution)},
     {"dynamic_update_slice", pure(LayoutRule::UpdateSlice, Reuse::InPlace)},

@@ -98,6 +98,8 @@ struct OpTraits {
   Reuse reuse = Reuse::Never;
   Effect effect = Effect::Unlisted;
   Broadcasting broadcasting = Broadcasting::None;
+  /// Whether it is better repeated in another layout than copied to that.
+  bool isRemade = false;
   /// Positive to run as early as possible, negative as late.
   int8_t urgency = 0;
   /// Where an asynchronous op's tuple holds the operand: 0 or 1. The other of

@@ -2,7 +2,9 @@
 
 #include "lib/Semantics/Program.h"
 
+#include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
+#include "lib/IR/OpSupport.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -99,4 +101,15 @@ void mhlo_ext::forEachCapture(Operation *op,
   if (op->getNumRegions() && !op->hasTrait<OpTrait::IsIsolatedFromAbove>())
     visitUsedValuesDefinedAbove(op->getRegions(),
                                 [&](OpOperand *use) { visit(*use); });
+}
+
+bool mhlo_ext::hasControlEdges(Operation *op) {
+  return getDataOperands(op).size() != op->getNumOperands() ||
+         !llvm::all_of(op->getUses(), isDataUse);
+}
+
+bool mhlo_ext::isHloFunction(Operation *function) {
+  return function->getParentOp()->hasAttr(kVersionAttrName) ||
+         llvm::any_of(function->getRegion(0).getOps(),
+                      [](Operation &op) { return isHloOnly(&op); });
 }

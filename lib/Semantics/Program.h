@@ -32,6 +32,13 @@ private:
   DenseSet<Block *> fixed;
 };
 
+/// Whether the op must run after another, or another after it, for no data.
+bool hasControlEdges(Operation *op);
+
+/// Whether the function holds an op that only HLO has, or is of a module that
+/// was read from HLO.
+bool isHloFunction(Operation *function);
+
 /// Visits each use, inside the regions of `op`, of a value from outside them.
 void forEachCapture(Operation *op, function_ref<void(OpOperand &)> visit);
 

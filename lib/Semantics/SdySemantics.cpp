@@ -20,6 +20,10 @@ class SdySemantics final : public DialectSemantics {
     return traits;
   }
 
+  bool canPermute(Operation *op) const override {
+    return op->getNumResults() == 1 && op->getNumRegions() == 0;
+  }
+
   SmallVector<BodyRef, 2> getBodies(Operation *op) const override {
     return {{&op->getRegion(0), 0, op->getNumOperands()}};
   }

@@ -98,6 +98,55 @@ SmallVector<InPlaceUpdate, 0> Semantics::getInPlaceUpdates(Operation *op) {
   return updates;
 }
 
+/// Bounds, sparsity and quantization name dimensions too.
+static bool isPlain(Type type) {
+  auto array = dyn_cast<RankedTensorType>(type);
+  if (!array)
+    return !isa<TupleType, ShapedType>(type);
+  return !array.getEncoding() &&
+         (array.getElementType().isIntOrIndexOrFloat() ||
+          isa<ComplexType>(array.getElementType()));
+}
+
+bool Semantics::canPermute(Operation *op) {
+  auto mayNameDimensions = [](NamedAttribute attr) {
+    return attr.getName() == "sdy.sharding_rule" ||
+           ((attr.getName() == "mhlo.frontend_attributes" ||
+             attr.getName() == kVerbatimAttrName) &&
+            StringRef(printToString(attr.getValue())).contains("xla.sdy."));
+  };
+  return getTraits(op).layout != LayoutRule::Fixed &&
+         llvm::all_of(getDataOperands(op).getTypes(), isPlain) &&
+         llvm::all_of(op->getResultTypes(), isPlain) &&
+         llvm::none_of(op->getRawDictionaryAttrs(), mayNameDimensions) &&
+         getDialect(op).canPermute(op);
+}
+
+const TransposeBuilder &
+Semantics::getTransposeBuilder(ArrayRef<Operation *> nearby) {
+  Operation *last = nullptr;
+  for (Operation *op : nearby) {
+    if (!op)
+      continue;
+    last = op;
+    StringRef dialect = op->getName().getDialectNamespace();
+    if (dialect == "tosa")
+      return getTosaBuilder();
+    if (dialect == "linalg")
+      return getLinalgBuilder();
+    if (isHloOnly(op) || isOneOf(dialect, "stablehlo chlo"))
+      return getBuilder(op);
+  }
+  MLIRContext *context = last->getContext();
+  if (!context->getLoadedDialect("stablehlo")) {
+    if (context->getLoadedDialect("tosa"))
+      return getTosaBuilder();
+    if (context->getLoadedDialect("linalg"))
+      return getLinalgBuilder();
+  }
+  return getBuilder(last);
+}
+
 bool Semantics::isNamed(OperationName op, StringRef name) {
   return name == op.getStringRef() || name == op.stripDialect() ||
          name == getHloOpcode(op.stripDialect());

@@ -37,11 +37,18 @@ public:
   /// may make more.
   SmallVector<InPlaceUpdate, 0> getInPlaceUpdates(Operation *op);
 
+  /// Whether the op can be rewritten for other orders of its arrays' axes.
+  bool canPermute(Operation *op);
+
   /// Whether `name` is the op's full name, its mnemonic or its HLO opcode.
   static bool isNamed(OperationName op, StringRef name);
 
   /// For the dialect of `op`, or else of the program around it.
   const DialectBuilder &getBuilder(Operation *op);
+
+  /// For the first of `nearby` whose dialect has transposes. Any may be null,
+  /// but not all.
+  const TransposeBuilder &getTransposeBuilder(ArrayRef<Operation *> nearby);
 
   /// Whether the program's consumer can be expected to know tuples: it has
   /// HLO's or StableHLO's ops, or no others.

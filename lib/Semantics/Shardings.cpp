@@ -4,6 +4,7 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/OpSupport.h"
+#include "mhlo_ext/IR/Ops.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -251,6 +252,26 @@ ShardingAttr Shardings::remap(ShardingAttr sharding,
   if (shardy.knows(sharding))
     shardy.learnRemapped(sharding, sources, remapped);
   return remapped;
+}
+
+void Shardings::permute(Operation *op, ArrayRef<Axes> axes) {
+  if (auto domain = dyn_cast<DomainOp>(op))
+    for (StringAttr name :
+         {domain.getOperandSideAttrName(), domain.getUserSideAttrName()})
+      if (auto side = op->getAttrOfType<ShardingAttr>(name))
+        op->setAttr(name, remap(collapse(side), axes.front()));
+  if (findShardyResults(op))
+    return permuteShardyResults(op, axes);
+  if (!get(op))
+    return;
+  SmallVector<ShardingAttr> each;
+  for (auto [result, order] : llvm::zip_equal(op->getResults(), axes))
+    each.push_back(remap(get(result), order));
+  if (llvm::is_contained(each, nullptr))
+    return;
+  clear(op);
+  set(op, each.size() == 1 ? each.front()
+                           : ShardingAttr::getTuple(op->getContext(), each));
 }
 
 std::optional<NamedAttribute> Shardings::spell(ShardingAttr sharding,

@@ -47,6 +47,10 @@ public:
   /// was `sources[i]`, or is new where that is -1.
   ShardingAttr remap(ShardingAttr sharding, ArrayRef<int64_t> sources);
 
+  /// Rewrites the op's shardings for results whose axes become `axes`. Call it
+  /// before their types change.
+  void permute(Operation *op, ArrayRef<Axes> axes);
+
   LeafCounter &getLeafCounter() { return leaves; }
 
 private:

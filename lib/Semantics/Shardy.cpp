@@ -6,6 +6,7 @@
 #include "lib/Semantics/DialectSemantics.h"
 #include "lib/Semantics/MeshSpelling.h"
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -25,6 +26,32 @@ Attribute mhlo_ext::findShardyArguments(Operation *op) {
   if (!op->getNumRegions() || !op->getName().getStringRef().starts_with("sdy."))
     return {};
   return op->getAttr("in_shardings");
+}
+
+void mhlo_ext::permuteShardyResults(Operation *op, ArrayRef<Axes> axes) {
+  std::string text = printToString(findShardyResults(op)), permuted;
+  auto onError = [&](const char *) { return emitNothing(op->getContext()); };
+  StringRef rest = text;
+  for (const Axes &order : axes) {
+    // Only a list of dimensions starts so.
+    size_t start = rest.find("[{");
+    if (order.empty() || start == StringRef::npos)
+      continue;
+    TextCursor cursor(rest.drop_front(start), onError);
+    SmallVector<StringRef> dimensions;
+    if (cursor.parseList(
+            '[', ']',
+            [&] { return cursor.parseRaw(dimensions.emplace_back()); }) ||
+        dimensions.size() != order.size())
+      return;
+    permuted += (rest.take_front(start) + "[" +
+                 llvm::join(applyPermutation(dimensions, order), ", ") + "]")
+                    .str();
+    rest = cursor.rest();
+  }
+  op->setAttr(op->getDiscardableAttr(kShardyAttrName) ? kShardyAttrName
+                                                      : "sharding",
+              parseAttribute(permuted + rest.str(), op->getContext()));
 }
 
 ParseResult Shardy::parseMesh(TextCursor &cursor, Operation *parent,

@@ -4,6 +4,7 @@
 #define MHLO_EXT_LIB_SEMANTICS_SHARDY_H
 
 #include "lib/IR/MeshSharding.h"
+#include "lib/Semantics/Permutation.h"
 #include "mhlo_ext/IR/Dialect.h"
 #include "mlir/IR/SymbolTable.h"
 
@@ -15,6 +16,10 @@ inline constexpr StringLiteral kShardyAttrName = "sdy.sharding";
 /// region's arguments, or of the operands that become them. Null if none does.
 Attribute findShardyResults(Operation *op);
 Attribute findShardyArguments(Operation *op);
+
+/// Reorders the dimensions in that attribute of an op without a region, and
+/// keeps all else that it says, such as priorities.
+void permuteShardyResults(Operation *op, ArrayRef<Axes> axes);
 
 class Shardy {
 public:

@@ -3,8 +3,10 @@
 #include "lib/Semantics/StablehloIntegers.h"
 
 #include "lib/IR/Leaves.h"
+#include "lib/IR/OpSupport.h"
 #include "lib/IR/TextCursor.h"
 #include "lib/Semantics/DialectSemantics.h"
+#include "mlir/AsmParser/AsmParser.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -13,7 +15,8 @@ namespace {
 /// One `name = 1` or `name = [1, 2]` of an attribute such as #stablehlo.dot.
 struct Field {
   std::string name;
-  SmallVector<int64_t> values;
+  SmallVector<int64_t> values = {};
+  bool isList = false;
 };
 } // namespace
 
@@ -27,12 +30,12 @@ static SmallVector<Field> readFields(Attribute record) {
                     onError);
   SmallVector<Field> fields;
   if (cursor.parseList('<', '>', [&] {
-        Field &field = fields.emplace_back(Field{cursor.readWord().str(), {}});
-        return failure(
-            cursor.expect('=') ||
-            (cursor.peek() == '['
-                 ? cursor.parseIntegers('[', ']', field.values)
-                 : cursor.parseInteger(field.values.emplace_back())));
+        Field &field = fields.emplace_back(Field{cursor.readWord().str()});
+        if (cursor.expect('='))
+          return ParseResult(failure());
+        field.isList = cursor.peek() == '[';
+        return field.isList ? cursor.parseIntegers('[', ']', field.values)
+                            : cursor.parseInteger(field.values.emplace_back());
       }))
     return {};
   return fields;
@@ -61,6 +64,12 @@ SmallVector<int64_t> mhlo_ext::getStablehloIntegers(Operation *op,
     return side;
   }
   Attribute attr = op->getAttr(toStablehloName(op, name));
+  // A sort counts from the end too, and by default takes the last.
+  if (name == "dimension" && op->getName().stripDialect() == "sort") {
+    int64_t dimension = getIntegerAttr(op, name, -1);
+    return {dimension < 0 ? dimension + getRank(op->getOperand(0).getType())
+                          : dimension};
+  }
   if (auto single = dyn_cast_if_present<IntegerAttr>(attr))
     return {single.getValue().trySExtValue().value_or(0)};
   if (auto list = dyn_cast_if_present<DenseI64ArrayAttr>(attr))
@@ -71,4 +80,50 @@ SmallVector<int64_t> mhlo_ext::getStablehloIntegers(Operation *op,
         if (field.name == name)
           return std::move(field.values);
   return {};
+}
+
+static Attribute withFields(Attribute record, ArrayRef<Field> fields) {
+  std::string text = printToString(record);
+  text.resize(text.find('<') + 1);
+  llvm::raw_string_ostream os(text);
+  llvm::interleaveComma(fields, os, [&](const Field &field) {
+    os << field.name << (field.isList ? " = [" : " = ");
+    llvm::interleaveComma(field.values, os);
+    os << (field.isList ? "]" : "");
+  });
+  return parseAttribute(text + ">", record.getContext());
+}
+
+bool mhlo_ext::setStablehloIntegers(Operation *op, StringRef name,
+                                    ArrayRef<int64_t> values) {
+  Builder builder(op);
+  if (name == "padding_low" || name == "padding_high") {
+    SmallVector<int64_t> pairs;
+    bool isLow = name == "padding_low";
+    for (auto [own, other] :
+         llvm::zip(values, getStablehloIntegers(op, isLow ? "padding_high"
+                                                          : "padding_low")))
+      pairs.append({isLow ? own : other, isLow ? other : own});
+    auto type = RankedTensorType::get(
+        {static_cast<int64_t>(pairs.size() / 2), 2}, builder.getI64Type());
+    op->setAttr("padding", DenseIntElementsAttr::get(type, pairs));
+    return true;
+  }
+  if (name == "dimension") {
+    op->setAttr(name, builder.getI64IntegerAttr(values.front()));
+    return true;
+  }
+  for (StringRef recordName : kRecordAttrNames) {
+    Attribute record = op->getAttr(recordName);
+    SmallVector<Field> fields;
+    if (record)
+      fields = readFields(record);
+    for (Field &field : fields)
+      if (field.name == name) {
+        field.values.assign(values.begin(), values.end());
+        op->setAttr(recordName, withFields(record, fields));
+        return true;
+      }
+  }
+  return false;
 }

@@ -3,8 +3,9 @@
 #include "lib/IR/Leaves.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/TextCursor.h"
-#include "lib/Semantics/DialectSemantics.h"
+#include "lib/Semantics/SharedPermutations.h"
 #include "lib/Semantics/StablehloIntegers.h"
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -65,7 +66,7 @@ static std::optional<InPlaceUpdate> readAlias(Operation *op, Attribute attr) {
 }
 
 namespace {
-class StablehloSemantics final : public DialectSemantics {
+class StablehloSemantics final : public SharedSemantics {
   OpTraits getTraits(StringRef mnemonic) const override {
     if (mnemonic == "broadcast")
       return *getSharedTraits("gather");
@@ -114,9 +115,29 @@ class StablehloSemantics final : public DialectSemantics {
     return updates;
   }
 
-  std::optional<double> countFlops(Operation *op,
-                                   BodyFlops bodyFlops) const override {
-    return countSharedFlops(op, *this, bodyFlops);
+  void setConvolutionLabels(Operation *op,
+                            const ConvolutionLabels &labels) const override {
+    auto spell = [&](size_t index) {
+      std::string text;
+      for (char label : getLabels(labels, index))
+        text += (text.empty() ? "[" : ", ") + std::string(1, label);
+      return text + "]";
+    };
+    op->setAttr("dimension_numbers",
+                parseAttribute("#stablehlo.conv<" + spell(0) + "x" + spell(1) +
+                                   "->" + spell(2) + ">",
+                               op->getContext()));
+  }
+
+  void dropSortedHint(Operation *op) const override {
+    if (op->hasAttr("indices_are_sorted"))
+      op->setAttr("indices_are_sorted", BoolAttr::get(op->getContext(), false));
+  }
+
+  void setIntegers(Operation *op, StringRef name,
+                   ArrayRef<int64_t> values) const override {
+    if (!setStablehloIntegers(op, name, values))
+      SharedSemantics::setIntegers(op, name, values);
   }
 
   SmallVector<int64_t> getIntegers(Operation *op,

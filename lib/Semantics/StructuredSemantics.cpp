@@ -6,7 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lib/IR/Leaves.h"
 #include "lib/Semantics/DialectSemantics.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
 
@@ -17,14 +19,93 @@ static bool isEmpty(Operation *op) {
   return op && op->getName().getStringRef() == "tensor.empty";
 }
 
+/// Whether each element of a Linalg op's results comes from the same element of
+/// its operands. A generic op's operands of lower rank may be read in any way.
+static bool isElementwise(IndexingMapOpInterface op) {
+  int64_t rank = getRank(op->getResult(0).getType());
+  bool isGeneric = op->getName().stripDialect() == "generic";
+  for (auto [operand, map] :
+       llvm::zip(op->getOperands(), op.getIndexingMapsArray())) {
+    int64_t own = getRank(operand.getType());
+    if (map.getNumDims() != rank ||
+        (own == rank ? !map.isIdentity()
+                     : own > 0 && (!isGeneric || own > rank)))
+      return false;
+  }
+  auto hasRank = [&](Type type) { return getRank(type) == rank; };
+  return llvm::all_of(op->getResultTypes(), hasRank) &&
+         !op->walk([](Operation *nested) {
+              return nested->getName().getStringRef() == "linalg.index"
+                         ? WalkResult::interrupt()
+                         : WalkResult::advance();
+            }).wasInterrupted();
+}
+
+static LayoutRule findLayoutRule(Operation *op) {
+  // A transpose of a dynamic shape would need its sizes computed.
+  auto isStatic = [](Type type) {
+    auto array = dyn_cast<RankedTensorType>(type);
+    return array ? array.hasStaticShape() : !isa<ShapedType>(type);
+  };
+  if (op->getNumResults() == 0 || getRank(op->getResult(0).getType()) < 2 ||
+      !llvm::all_of(op->getOperandTypes(), isStatic) ||
+      !llvm::all_of(op->getResultTypes(), isStatic))
+    return LayoutRule::Fixed;
+  if (isEmpty(op))
+    return LayoutRule::Free;
+  if (op->getName().getStringRef() == "linalg.transpose")
+    return LayoutRule::Transpose;
+  auto loops = dyn_cast<IndexingMapOpInterface>(op);
+  return op->hasTrait<OpTrait::Elementwise>() || (loops && isElementwise(loops))
+             ? LayoutRule::Same
+             : LayoutRule::Fixed;
+}
+
+/// The loops follow the results' axes.
+static void permuteMaps(Operation *op, const Permutation &axes) {
+  Builder builder(op);
+  AffineMap loops = inversePermutation(
+      AffineMap::getPermutationMap(axes.results.front(), op->getContext()));
+  SmallVector<AffineMap> maps;
+  for (auto [map, order] :
+       llvm::zip_equal(cast<IndexingMapOpInterface>(op).getIndexingMapsArray(),
+                       axes.operands))
+    maps.push_back(
+        map.getSubMap(llvm::to_vector_of<unsigned>(order)).compose(loops));
+  op->setAttr("indexing_maps", builder.getAffineMapArrayAttr(maps));
+  op->setAttr("iterator_types",
+              builder.getArrayAttr(applyPermutation(
+                  op->getAttrOfType<ArrayAttr>("iterator_types").getValue(),
+                  axes.results.front())));
+}
+
 namespace {
+class LinalgBuilder final : public TransposeBuilder {
+  Operation *createTranspose(OpBuilder &builder, Location loc, Value input,
+                             ArrayRef<int64_t> permutation) const override {
+    Type type = permuteType(input.getType(), permutation);
+    Operation *empty =
+        builder.create(loc, builder.getStringAttr("tensor.empty"), {}, type);
+    OperationState state(
+        loc, "linalg.transpose", {input, empty->getResult(0)}, type,
+        {{"permutation", builder.getDenseI64ArrayAttr(permutation)}});
+    Type element = cast<ShapedType>(type).getElementType();
+    OpBuilder inner(builder.getContext());
+    Block *body = inner.createBlock(state.addRegion(), {}, {element, element},
+                                    {loc, loc});
+    inner.create(loc, builder.getStringAttr("linalg.yield"),
+                 body->getArgument(0));
+    return builder.create(state);
+  }
+};
+
 class StructuredSemantics final : public DialectSemantics {
   OpTraits getTraits(StringRef mnemonic) const override {
     OpTraits traits;
     if (mnemonic == "constant")
-      traits.flow = Flow::Constant;
-    else if (isOneOf(mnemonic,
-                     "cast collapse_shape expand_shape extract_slice reshape"))
+      return *getSharedTraits(mnemonic);
+    if (isOneOf(mnemonic,
+                "cast collapse_shape expand_shape extract_slice reshape"))
       traits.flow = Flow::Forward;
     return traits;
   }
@@ -41,6 +122,32 @@ class StructuredSemantics final : public DialectSemantics {
     // Each of several users gets a buffer when it runs.
     else if (isEmpty(op) && !op->hasOneUse())
       traits.flow = Flow::Constant;
+    traits.layout = findLayoutRule(op);
+    traits.isRemade = isEmpty(op) && traits.layout == LayoutRule::Free;
+  }
+
+  bool canPermute(Operation *op) const override {
+    return op->getName().stripDialect() != "constant" ||
+           op->hasAttrOfType<DenseIntOrFPElementsAttr>("value");
+  }
+
+  void permute(Operation *op, Permutation &axes) const override {
+    StringRef mnemonic = op->getName().stripDialect();
+    if (mnemonic == "constant")
+      return op->setAttr(
+          "value",
+          permuteElements(op->getAttrOfType<DenseElementsAttr>("value"),
+                          axes.results.front()));
+    if (mnemonic == "transpose") {
+      axes.operands.back() = axes.results.front();
+      return op->setAttr(
+          "permutation",
+          DenseI64ArrayAttr::get(op->getContext(),
+                                 permuteTranspose(getDimensionMap(op), axes)));
+    }
+    axes.followResult();
+    if (mnemonic == "generic")
+      permuteMaps(op, axes);
   }
 
   OpOperand *getDestination(OpResult result) const override {
@@ -83,4 +190,9 @@ class StructuredSemantics final : public DialectSemantics {
 const DialectSemantics &mhlo_ext::getStructuredSemantics() {
   static const StructuredSemantics semantics;
   return semantics;
+}
+
+const TransposeBuilder &mhlo_ext::getLinalgBuilder() {
+  static const LinalgBuilder builder;
+  return builder;
 }

@@ -26,15 +26,31 @@ static double multiplySizes(Value value, size_t first, size_t numDropped = 0) {
   return product;
 }
 
+static Attribute getPermsAttr(MLIRContext *context, ArrayRef<int64_t> perms) {
+  return DenseI32ArrayAttr::get(context, llvm::to_vector_of<int32_t>(perms));
+}
+
 namespace {
+class TosaBuilder final : public TransposeBuilder {
+  Operation *createTranspose(OpBuilder &builder, Location loc, Value input,
+                             ArrayRef<int64_t> permutation) const override {
+    return builder.create(
+        loc, builder.getStringAttr("tosa.transpose"), input,
+        permuteType(input.getType(), permutation),
+        {{"perms", getPermsAttr(builder.getContext(), permutation)}});
+  }
+};
+
 class TosaSemantics final : public DialectSemantics {
   OpTraits getTraits(StringRef mnemonic) const override {
     OpTraits traits;
     if (isElementwise(mnemonic))
-      traits.reuse = Reuse::AnyOperand;
-    else if (isOneOf(mnemonic, "const const_shape"))
-      traits.flow = Flow::Constant;
-    else if (mnemonic == "while_loop")
+      return kElementwise;
+    if (isOneOf(mnemonic, "const const_shape"))
+      return *getSharedTraits("constant");
+    if (mnemonic == "transpose")
+      return *getSharedTraits(mnemonic);
+    if (mnemonic == "while_loop")
       traits.flow = Flow::Loop;
     else if (mnemonic == "cond_if")
       traits.flow = Flow::Branch;
@@ -42,6 +58,40 @@ class TosaSemantics final : public DialectSemantics {
     if (traits.runsBodies())
       traits.effect = Effect::None;
     return traits;
+  }
+
+  bool dependsOnAttributes(StringRef mnemonic) const override {
+    return mnemonic == "transpose";
+  }
+
+  void refine(Operation *op, OpTraits &traits) const override {
+    if (!isa<RankedTensorType>(op->getOperand(0).getType()) ||
+        !isa<RankedTensorType>(op->getResult(0).getType()))
+      traits.layout = LayoutRule::Fixed;
+  }
+
+  ArrayRef<int64_t> getDimensionMap(Operation *op) const override {
+    auto narrow = op->getAttrOfType<DenseI32ArrayAttr>("perms").asArrayRef();
+    // The context keeps the list alive.
+    return DenseI64ArrayAttr::get(op->getContext(),
+                                  llvm::to_vector_of<int64_t>(narrow));
+  }
+
+  bool canPermute(Operation *op) const override {
+    return op->getNumOperands() > 0 ||
+           (isa<RankedTensorType>(op->getResult(0).getType()) &&
+            op->hasAttrOfType<DenseIntOrFPElementsAttr>("values"));
+  }
+
+  void permute(Operation *op, Permutation &axes) const override {
+    if (op->getName().stripDialect() == "transpose")
+      op->setAttr("perms",
+                  getPermsAttr(op->getContext(),
+                               permuteTranspose(getDimensionMap(op), axes)));
+    else if (auto values = op->getAttrOfType<DenseElementsAttr>("values"))
+      op->setAttr("values", permuteElements(values, axes.results.front()));
+    else
+      axes.followResult();
   }
 
   SmallVector<BodyRef, 2> getBodies(Operation *op) const override {
@@ -86,4 +136,9 @@ class TosaSemantics final : public DialectSemantics {
 const DialectSemantics &mhlo_ext::getTosaSemantics() {
   static const TosaSemantics semantics;
   return semantics;
+}
+
+const TransposeBuilder &mhlo_ext::getTosaBuilder() {
+  static const TosaBuilder builder;
+  return builder;
 }

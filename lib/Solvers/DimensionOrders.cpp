@@ -51,6 +51,35 @@ Dimensions mhlo_ext::restrictOrder(ArrayRef<int64_t> mapped,
   return order;
 }
 
+Dimensions mhlo_ext::extendOrder(ArrayRef<int64_t> mapped,
+                                 ArrayRef<int64_t> operand,
+                                 ArrayRef<int64_t> result) {
+  Dimensions order(result);
+  const int64_t *next = operand.begin();
+  for (int64_t &dimension : order)
+    if (llvm::is_contained(mapped, dimension))
+      dimension = mapped[*next++];
+  return order;
+}
+
+Dimensions mhlo_ext::placeOnes(ArrayRef<int64_t> order, DimensionSet ones) {
+  Dimensions placed(order);
+  llvm::erase_if(placed,
+                 [&](int64_t dimension) { return contains(ones, dimension); });
+  for (int64_t dimension : llvm::seq<int64_t>(order.size()))
+    if (contains(ones, dimension))
+      placed.insert(llvm::find(placed, dimension - 1), dimension);
+  return placed;
+}
+
+bool mhlo_ext::keepsRowMajor(ArrayRef<int64_t> order, DimensionSet dimensions) {
+  Dimensions members(order);
+  llvm::erase_if(members, [&](int64_t dimension) {
+    return !contains(dimensions, dimension);
+  });
+  return llvm::is_sorted(members, std::greater<>());
+}
+
 std::optional<Dimensions> mhlo_ext::alignReshape(ArrayRef<int64_t> from,
                                                  ArrayRef<int64_t> order,
                                                  ArrayRef<int64_t> to) {

@@ -19,6 +19,29 @@ namespace mlir::mhlo_ext {
 
 using Dimensions = llvm::SmallVector<int64_t, 6>;
 
+/// A bit for each of the first 64 dimensions. Later ones are in no set.
+using DimensionSet = uint64_t;
+
+inline bool contains(DimensionSet set, int64_t dimension) {
+  return dimension < 64 && (set >> dimension & 1);
+}
+inline DimensionSet toSet(int64_t dimension) {
+  return dimension < 64 ? DimensionSet(1) << dimension : 0;
+}
+
+/// The dimensions of size 1.
+inline DimensionSet findOnes(llvm::ArrayRef<int64_t> shape) {
+  DimensionSet ones = 0;
+  for (size_t dimension = 0; dimension < shape.size(); ++dimension)
+    ones |= shape[dimension] == 1 ? toSet(dimension) : 0;
+  return ones;
+}
+
+/// Whether at most one dimension is not 1.
+inline bool hasOneOrder(llvm::ArrayRef<int64_t> shape) {
+  return shape.size() < 2 + size_t(llvm::popcount(findOnes(shape)));
+}
+
 /// Gives each distinct order a number.
 class OrderTable {
 public:
@@ -45,6 +68,19 @@ Dimensions getTransposeOperandOrder(llvm::ArrayRef<int64_t> permutation,
 /// permutation and its operand's order, it is the result's order.
 Dimensions restrictOrder(llvm::ArrayRef<int64_t> mapped,
                          llvm::ArrayRef<int64_t> result);
+
+/// `result`, with the dimensions `mapped` changing places so that
+/// restrictOrder() gives `operand`.
+Dimensions extendOrder(llvm::ArrayRef<int64_t> mapped,
+                       llvm::ArrayRef<int64_t> operand,
+                       llvm::ArrayRef<int64_t> result);
+
+/// `order`, with each of `ones` just minor to its logical predecessor, so that
+/// row-major stays row-major.
+Dimensions placeOnes(llvm::ArrayRef<int64_t> order, DimensionSet ones);
+
+/// Whether `dimensions` are in row-major order among themselves.
+bool keepsRowMajor(llvm::ArrayRef<int64_t> order, DimensionSet dimensions);
 
 /// An order of `to` under which reshaping `from`, in `order`, moves nothing.
 /// Both shapes are static and have as many elements.

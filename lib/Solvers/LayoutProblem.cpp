@@ -24,6 +24,8 @@ std::optional<unsigned> LayoutProblem::deriveUse(const Relation &relation,
   case Relation::Reshape:
     return intern(orders, alignReshape(relation.resultShape, orders[result],
                                        relation.operandShape));
+  case Relation::Reduce:
+    return std::nullopt;
   }
   llvm_unreachable("unknown kind of relation");
 }
@@ -35,6 +37,7 @@ std::optional<unsigned> LayoutProblem::deriveResult(const Relation &relation,
     return use;
   case Relation::Broadcast:
     return std::nullopt;
+  case Relation::Reduce:
   case Relation::Transpose:
     return orders.intern(restrictOrder(relation.dimensionMap, orders[use]));
   case Relation::Reshape:
@@ -49,4 +52,37 @@ bool LayoutProblem::isFree(const Relation &relation, unsigned use,
   std::optional<unsigned> wanted = deriveUse(relation, result);
   return wanted && isSamePhysicalOrder(relation.operandShape, orders[*wanted],
                                        orders[use]);
+}
+
+llvm::IntEqClasses LayoutProblem::findAlikeSlots() const {
+  llvm::IntEqClasses classes(slots.size());
+  for (auto [a, b] : ties)
+    classes.join(a, b);
+  for (const Relation &relation : relations)
+    if (relation.kind == Relation::Same)
+      for (unsigned use : relation.uses)
+        classes.join(use, relation.result);
+  return classes;
+}
+
+unsigned LayoutProblem::Option::getOrder(unsigned slot) const {
+  for (auto [own, order] : orders)
+    if (own == slot)
+      return order;
+  return kNone;
+}
+
+const LayoutProblem::Option *
+LayoutProblem::Choice::findOption(OrderOfSlot getOrder) const {
+  const Option *found = llvm::find_if(options, [&](const Option &option) {
+    return llvm::all_of(option.orders, [&](std::pair<unsigned, unsigned> each) {
+      return getOrder(each.first) == each.second;
+    });
+  });
+  return found == options.end() ? nullptr : found;
+}
+
+double LayoutProblem::Choice::getPrice(OrderOfSlot getOrder) const {
+  const Option *option = findOption(getOrder);
+  return option ? option->price : std::numeric_limits<double>::infinity();
 }

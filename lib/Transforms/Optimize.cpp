@@ -1,5 +1,6 @@
 //===- Optimize.cpp - The xla-optimize pipeline ---------------------------===//
 
+#include "lib/Transforms/Layout/Moves.h"
 #include "lib/Transforms/Memory/HeapModel.h"
 #include "mhlo_ext/IR/Ops.h"
 #include "mhlo_ext/Transforms/Passes.h"
@@ -23,12 +24,20 @@ static int64_t count(ModuleOp module) {
 
 namespace {
 struct Figures {
-  int64_t domains = 0, copies = 0, peak = 0;
+  int64_t domains = 0, copies = 0, moved = 0, peak = 0;
 
-  /// Leaves the domains, which are counted before they are removed.
+  /// Before domains are removed, and copies become transposes.
+  void countLayouts(ModuleOp module) {
+    domains = count<DomainOp>(module);
+    copies = count<CopyOp>(module);
+    Semantics semantics;
+    module.walk([&](Operation *op) {
+      moved = static_cast<int64_t>(std::min<uint64_t>(
+          uint64_t(moved) + getMovedBytes(op, semantics), INT64_MAX));
+    });
+  }
   LogicalResult measure(ModuleOp module) {
     FailureOr<int64_t> measured = measurePeak(module);
-    copies = count<CopyOp>(module);
     peak = measured.value_or(0);
     return measured;
   }
@@ -47,6 +56,7 @@ static void printSummary(Figures before, Figures after, bool keptDomains) {
   addRow("domains", before.domains, after.domains,
          keptDomains || !after.domains ? "" : "  (removed again)");
   addRow("copies", before.copies, after.copies, "");
+  addRow("moved bytes", before.moved, after.moved, "");
   double change = before.peak ? 100.0 * after.peak / before.peak - 100 : 0;
   addRow("peak bytes", before.peak, after.peak,
          llvm::formatv("  ({0}{1:F1}%)", change > 0 ? "+" : "", change));
@@ -68,12 +78,13 @@ struct OptimizePass final : mhlo_ext::impl::XlaOptimizePassBase<OptimizePass> {
     withinDomains.addPass(createXlaInlinePass());
     withinDomains.addPass(createXlaExpandImplicitBroadcastsPass());
     withinDomains.addPass(createXlaDomainIsolatePass());
-    withinDomains.addPass(
-        createXlaLayoutAssignPass({llvm::to_vector(rowMajor), conv,
-                                   layoutAlgorithm, reverseComputationOrder}));
+    withinDomains.addPass(createXlaLayoutAssignPass(
+        {target, llvm::to_vector(rowMajor), conv, layoutAlgorithm,
+         reverseComputationOrder, /*materializable=*/true, /*report=*/""}));
     OpPassManager afterwards(ModuleOp::getOperationName());
     if (!keepDomains)
       afterwards.addPass(createXlaDomainRemovePass());
+    afterwards.addPass(createXlaLayoutMaterializePass({/*skipHlo=*/true}));
     afterwards.addPass(
         createXlaMemorySchedulePass({scheduleAlgorithm, effort, ""}));
     if (!summary)
@@ -81,11 +92,11 @@ struct OptimizePass final : mhlo_ext::impl::XlaOptimizePassBase<OptimizePass> {
                      failed(runPipeline(afterwards, module)));
 
     Figures before, after;
-    before.domains = count<DomainOp>(module);
+    before.countLayouts(module);
     if (failed(before.measure(module)) ||
         failed(runPipeline(withinDomains, module)))
       return failure();
-    after.domains = count<DomainOp>(module);
+    after.countLayouts(module);
     if (failed(runPipeline(afterwards, module)) ||
         failed(after.measure(module)))
       return failure();

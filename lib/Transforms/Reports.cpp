@@ -30,7 +30,7 @@ mhlo_ext::writeReport(Operation *root, StringRef path, int64_t version,
          << "cannot write the report " << toString(std::move(error));
 }
 
-static std::string toUtf8(StringRef text) {
+std::string mhlo_ext::toUtf8(StringRef text) {
   return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
 }
 
@@ -68,4 +68,10 @@ json::Value mhlo_ext::toJson(Type type) {
   llvm::raw_string_ostream os(text);
   type.print(os);
   return text;
+}
+
+json::Value mhlo_ext::toCount(double amount) {
+  if (std::abs(amount) < 0x1p63)
+    return std::llround(amount);
+  return amount;
 }

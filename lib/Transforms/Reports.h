@@ -20,6 +20,12 @@ llvm::json::Value toJson(Location loc);
 
 llvm::json::Value toJson(Type type);
 
+/// An integer, if it fits one.
+llvm::json::Value toCount(double amount);
+
+/// With U+FFFD for the bytes that JSON cannot hold.
+std::string toUtf8(StringRef text);
+
 } // namespace mlir::mhlo_ext
 
 #endif // MHLO_EXT_LIB_TRANSFORMS_REPORTS_H

@@ -8,7 +8,7 @@
 namespace mlir::mhlo_ext {
 
 enum class ConvolutionLayout { Any, NCHW, NHWC };
-enum class LayoutAlgorithm { Propagate };
+enum class LayoutAlgorithm { Propagate, Search };
 enum class ScheduleAlgorithm { Best, List, Dfs, PostOrder, Bfs, Keep };
 
 #define GEN_PASS_DECL

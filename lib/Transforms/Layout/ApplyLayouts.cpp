@@ -3,8 +3,7 @@
 #include "lib/Transforms/Layout/ApplyLayouts.h"
 
 #include "lib/IR/AttrNames.h"
-#include "lib/IR/OpSupport.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/IR/CheckSupport.h"
 #include "mhlo_ext/IR/Ops.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -23,7 +22,10 @@ public:
   void annotate(Block *body);
   void serve(OpOperand &use, Span span);
   void placeCopies(Block *body);
-  unsigned getNumCopies() const { return copies.size(); }
+  void eraseUnused();
+  unsigned getNumCopies() const {
+    return llvm::count_if(copies, llvm::IsaPred<CopyOp>);
+  }
 
 private:
   SmallVector<LayoutAttr> getChosen(Span span) const;
@@ -34,7 +36,10 @@ private:
                  bool isSoleUse);
   Value rebuildTuple(Value tuple, ArrayRef<LayoutAttr> wanted, Operation *user);
   void repairTuple(Operation *tuple, ArrayRef<LayoutAttr> wanted);
-  Operation *hoist(Value value, Operation *user);
+  Value findCopy(Value value, LayoutAttr layout, Operation *user,
+                 bool isExact = true) const;
+  Operation *createCopy(Value value, LayoutAttr layout, Operation *user);
+  Operation *remake(Operation *op, LayoutAttr layout, Operation *user);
 
   const LayoutModel &model;
   ArrayRef<unsigned> orders;
@@ -42,9 +47,13 @@ private:
   Shardings &shardings;
   /// For tuples, which many domains may share.
   DenseMap<std::pair<unsigned, unsigned>, Attribute> packed;
-  /// A value in other layouts, and the block that holds it.
-  DenseMap<std::tuple<Value, Attribute, Block *>, Value> shared;
+  /// By a value and a block: the copies of it there.
+  DenseMap<std::pair<Value, Block *>,
+           SmallVector<std::pair<LayoutAttr, Value>, 1>>
+      shared;
+  /// With the repeated broadcasts.
   DenseSet<Operation *> copies;
+  DenseSet<Operation *> replaced;
 };
 } // namespace
 
@@ -117,15 +126,6 @@ void Applier::annotate(Block *body) {
   }
 }
 
-/// The op to put a copy of `value` in front of: outside any loop that does not
-/// change it, but inside a branch, which may not run.
-Operation *Applier::hoist(Value value, Operation *user) {
-  while (user->getBlock() != value.getParentBlock() &&
-         semantics.getTraits(user->getParentOp()).flow != Flow::Branch)
-    user = user->getParentOp();
-  return user;
-}
-
 /// Gives a tuple op other elements. It keeps its name and sharding.
 void Applier::repairTuple(Operation *tuple, ArrayRef<LayoutAttr> wanted) {
   SmallVector<LayoutAttr> all;
@@ -188,27 +188,70 @@ Value Applier::relayout(Value value, ArrayRef<LayoutAttr> wanted,
     return value;
   }
 
-  user = hoist(value, user);
-  Attribute key = packLayouts(layouts);
-  for (Block *block = user->getBlock();;
-       block = block->getParentOp()->getBlock()) {
-    if (Value known = shared.lookup({value, key, block}))
-      return known;
-    if (block == value.getParentBlock())
-      break;
-  }
+  user = findCopyPlace(value, user, semantics);
   if (isa<TupleType>(value.getType()))
     return rebuildTuple(value, layouts, user);
+  LayoutAttr layout = layouts.front();
+  if (Value known = findCopy(value, layout, user))
+    return known;
+  Operation *producer = value.getDefiningOp();
+  Operation *made = model.remade.contains(producer)
+                        ? remake(producer, layout, user)
+                        : createCopy(value, layout, user);
+  setLayouts(made, packLayouts(layout));
+  copies.insert(made);
+  shared[{value, user->getBlock()}].emplace_back(layout, made->getResult(0));
+  return made->getResult(0);
+}
 
+/// With `isExact` false, a copy that differs only in where its 1s are will do.
+Value Applier::findCopy(Value value, LayoutAttr layout, Operation *user,
+                        bool isExact) const {
+  for (Block *block = user->getBlock();;
+       block = block->getParentOp()->getBlock()) {
+    if (auto found = shared.find({value, block}); found != shared.end())
+      for (auto [other, copy] : found->second)
+        if (isExact
+                ? other == layout
+                : isSamePhysicalOrder(getShape(value), other.getMinorToMajor(),
+                                      layout.getMinorToMajor()))
+          return copy;
+    if (block == value.getParentBlock())
+      return {};
+  }
+}
+
+Operation *Applier::createCopy(Value value, LayoutAttr layout,
+                               Operation *user) {
   OpBuilder builder(user);
-  auto copy = CopyOp::create(builder, value.getLoc(), value);
-  setLayouts(copy, key);
+  Value alike = findCopy(value, layout, user, /*isExact=*/false);
+  auto copy = CopyOp::create(builder, value.getLoc(), alike ? alike : value);
   // A single device is left for a placer to choose.
   ShardingAttr sharding = shardings.get(value);
   if (sharding && sharding.getSingleDevice().value_or(-1) < 0)
     shardings.set(copy, sharding);
-  copies.insert(copy);
-  return shared[{value, key, user->getBlock()}] = copy;
+  return copy;
+}
+
+/// Repeats a broadcast in another layout. Only its operand may need a copy.
+Operation *Applier::remake(Operation *op, LayoutAttr layout, Operation *user) {
+  replaced.insert(op);
+  Operation *repeat = OpBuilder(user).clone(*op);
+  if (op->getNumOperands() == 0)
+    return repeat;
+  Value operand = op->getOperand(0);
+  LayoutAttr own = getLayout(operand, semantics);
+  Dimensions wanted = restrictOrder(
+      semantics.getDialect(op).getDimensionMap(op), layout.getMinorToMajor());
+  if (isSamePhysicalOrder(getShape(operand), own.getMinorToMajor(), wanted))
+    return repeat;
+  // It may be reading a copy of the array by now.
+  while (copies.contains(operand.getDefiningOp()) &&
+         isa<CopyOp>(operand.getDefiningOp()))
+    operand = operand.getDefiningOp()->getOperand(0);
+  repeat->setOperand(0, relayout(operand, own.withOrder(wanted), repeat,
+                                 /*isSoleUse=*/false));
+  return repeat;
 }
 
 void Applier::serve(OpOperand &use, Span span) {
@@ -226,19 +269,36 @@ void Applier::serve(OpOperand &use, Span span) {
 /// came to share it later. Moves each in front of its first.
 void Applier::placeCopies(Block *body) {
   DenseSet<Operation *> placed;
-  auto ops = llvm::filter_to_vector(
-      llvm::make_pointer_range(*body),
-      [&](Operation *op) { return !copies.contains(op); });
-  for (Operation *op : ops) {
+  for (Operation *op : llvm::filter_to_vector(
+           llvm::make_pointer_range(*body),
+           [&](Operation *op) { return !copies.contains(op); })) {
     auto place = [&](OpOperand &use) {
-      Operation *copy = use.get().getDefiningOp();
-      if (copies.contains(copy) && copy->getBlock() == body &&
-          placed.insert(copy).second)
-        copy->moveBefore(op);
+      // A copy may itself read one.
+      Operation *reader = op, *copy = use.get().getDefiningOp();
+      while (copies.contains(copy) && copy->getBlock() == body &&
+             placed.insert(copy).second) {
+        copy->moveBefore(std::exchange(reader, copy));
+        copy = copy->getNumOperands() ? copy->getOperand(0).getDefiningOp()
+                                      : nullptr;
+      }
     };
     llvm::for_each(op->getOpOperands(), place);
     forEachCapture(op, place);
   }
+}
+
+/// A broadcast that all its users wanted otherwise is left without any, and so
+/// may be what it read.
+void Applier::eraseUnused() {
+  for (Operation *op : llvm::to_vector(replaced))
+    while ((replaced.contains(op) || copies.contains(op)) && op->use_empty()) {
+      Operation *dead = std::exchange(
+          op,
+          op->getNumOperands() ? op->getOperand(0).getDefiningOp() : nullptr);
+      replaced.erase(dead);
+      copies.erase(dead);
+      dead->erase();
+    }
 }
 
 unsigned mhlo_ext::applyLayouts(const Program &program,
@@ -250,6 +310,7 @@ unsigned mhlo_ext::applyLayouts(const Program &program,
     applier.annotate(body);
   for (auto [use, span] : model.uses)
     applier.serve(*use, span);
+  applier.eraseUnused();
   for (Block *body : program.getBodies())
     applier.placeCopies(body);
   return applier.getNumCopies();

@@ -4,7 +4,8 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/CheckSupport.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/Costs.h"
+#include "lib/Transforms/Layout/OpDemands.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
@@ -16,9 +17,10 @@ using Relation = LayoutProblem::Relation;
 namespace {
 class ModelBuilder {
 public:
-  ModelBuilder(const Program &program, const Target &target,
+  ModelBuilder(const Program &program, LayoutSettings settings,
                Semantics &semantics)
-      : program(program), target(target), semantics(semantics) {}
+      : program(program), settings(settings), semantics(semantics),
+        demands(model, settings.target, semantics) {}
 
   FailureOr<LayoutModel> build();
 
@@ -44,29 +46,34 @@ private:
 
   Span define(ValueRange values, bool areAlike, bool keepsOrder);
   Span use(OpOperand &operand);
-  void pin(Leaf leaf, ArrayRef<int64_t> order, bool isTarget);
-  void pinAsTheyAre(Span span);
-  void pinTo(Span span, ArrayRef<LayoutAttr> layouts);
+  unsigned getPlace(Block *body, Value alias);
   void relate(Relation relation, ArrayRef<Leaf> uses);
   void tie(Span a, Span b);
 
   LogicalResult pinSignature(Span span, DictionaryAttr attrs, Type type,
-                             Location loc);
+                             Demand demand);
   LogicalResult addBody(Block *body);
-  void addOp(Operation *op);
+  LogicalResult addOp(Operation *op);
   void passArraysOn(Operation *op, Flow flow);
   void relateAlike(const Site &site, LayoutRule rule);
   void relateUnary(const Site &site, LayoutRule rule);
-  void addDemands(const Site &site, LayoutRule rule);
+  void addMove(const Site &site, Relation relation);
+  bool isRemade(Operation *op, OpTraits traits);
   void tieCallees(const Site &site);
 
   const Program &program;
-  const Target &target;
+  LayoutSettings settings;
   Semantics &semantics;
   LayoutModel model;
+  OpDemands demands;
   LeafCounter counter;
+  // Of the body that is being added.
   unsigned computation = 0;
-  DenseMap<OperationName, bool> isRowMajor;
+  double bodyRuns = 1;
+  bool willBePhysical = false;
+
+  DenseMap<std::pair<Block *, Value>, unsigned> places;
+  DenseMap<Operation *, bool> isHlo;
   SmallVector<LayoutAttr> defaults;
   DenseMap<Block *, Span> parameters;
   SmallVector<Site, 0> callers;
@@ -98,6 +105,8 @@ Span ModelBuilder::define(ValueRange values, bool areAlike, bool keepsOrder) {
         leaf.slot = model.leaves[start].slot;
       } else if (rank > 1) {
         leaf.slot = addSlot({computation});
+        getSlot(leaf).shape = getShape(type);
+        getSlot(leaf).bytes = getArrayBytes(type, layout);
         getSlot(leaf).fallback = orders.intern(
             (keepsOrder ? leaf.layout : defaults[rank]).getMinorToMajor());
       }
@@ -108,40 +117,41 @@ Span ModelBuilder::define(ValueRange values, bool areAlike, bool keepsOrder) {
   return since(start);
 }
 
+/// Uses share a copy if it stands in one body and is of one value.
+unsigned ModelBuilder::getPlace(Block *body, Value alias) {
+  std::vector<double> &runs = model.problem.runs;
+  auto [place, isNew] = places.try_emplace({body, alias}, runs.size());
+  if (isNew)
+    runs.push_back(model.runs.lookup_or(body, 1));
+  return place->second;
+}
+
 Span ModelBuilder::use(OpOperand &operand) {
   unsigned first = model.leaves.size();
   Span source = model.values.lookup(operand.get());
-  bool hasSlots = false;
+  unsigned place = kNone;
   for (unsigned index : llvm::seq(source.count)) {
     Leaf leaf = model.leaves[source.first + index];
     if (leaf.slot != kNone) {
+      if (place == kNone) {
+        Value value = operand.get();
+        Operation *producer = value.getDefiningOp();
+        bool isAlias = producer && source.count == 1 &&
+                       semantics.getTraits(producer).passesArraysOn();
+        place = getPlace(
+            findCopyPlace(value, operand.getOwner(), semantics)->getBlock(),
+            isAlias ? value : nullptr);
+      }
+      ArrayRef<int64_t> shape = getSlot(leaf).shape;
       leaf.slot = addSlot({computation, leaf.slot});
-      hasSlots = true;
+      getSlot(leaf).shape = shape;
+      getSlot(leaf).place = place;
     }
     model.leaves.push_back(leaf);
   }
-  if (hasSlots)
+  if (place != kNone)
     model.uses.emplace_back(&operand, since(first));
   return since(first);
-}
-
-void ModelBuilder::pin(Leaf leaf, ArrayRef<int64_t> order, bool isTarget) {
-  if (leaf.slot == kNone || getSlot(leaf).pin != kNone)
-    return;
-  getSlot(leaf).pin = model.problem.orders.intern(order);
-  getSlot(leaf).isTargetPin = isTarget;
-}
-
-void ModelBuilder::pinAsTheyAre(Span span) {
-  pinTo(span, llvm::map_to_vector(getLeaves(span),
-                                  [](Leaf leaf) { return leaf.written; }));
-}
-
-void ModelBuilder::pinTo(Span span, ArrayRef<LayoutAttr> layouts) {
-  for (auto [leaf, layout] : llvm::zip_equal(getLeaves(span), layouts)) {
-    leaf.layout = layout;
-    pin(leaf, layout.getMinorToMajor(), /*isTarget=*/false);
-  }
 }
 
 /// Of `uses`, those take part that have a slot.
@@ -225,45 +235,81 @@ void ModelBuilder::relateUnary(const Site &site, LayoutRule rule) {
   else if (!countElements(relation.operandShape) ||
            !countElements(relation.resultShape))
     return;
+  if (rule != LayoutRule::Broadcast)
+    addMove(site, relation);
   relate(std::move(relation), getLeaves(site.operands.front()));
 }
 
-void ModelBuilder::addDemands(const Site &site, LayoutRule rule) {
-  const DialectSemantics &dialect = semantics.getDialect(site.op);
-  if (std::optional<LayoutDemands> demands =
-          dialect.getLayoutDemands(site.op)) {
-    pinTo(site.uses, demands->operands);
-    pinTo(site.results, demands->results);
-  } else if (rule == LayoutRule::Fixed) {
-    pinAsTheyAre(site.uses);
-    pinAsTheyAre(site.results);
+/// Adds the cost of a copy, a transpose, a reshape, or a reduction that is to
+/// be materialized, which keeps its operand's order.
+void ModelBuilder::addMove(const Site &site, Relation relation) {
+  Value result = site.op->getResult(0);
+  Leaf use = getLeaves(site.uses).front(),
+       made = getLeaves(site.results).front();
+  if (use.slot == kNone && made.slot == kNone)
+    return;
+  relation.result = made.slot;
+  if (use.slot != kNone) {
+    relation.uses = {use.slot};
+    getSlot(use).isMoved = true;
   }
-
-  auto leaves =
-      llvm::concat<Leaf>(getLeaves(site.uses), getLeaves(site.results));
-  if (rule == LayoutRule::Convolution &&
-      target.convolution != ConvolutionLayout::Any)
-    if (std::optional<ConvolutionLabels> labels =
-            dialect.getConvolutionLabels(site.op))
-      for (auto [leaf, order] : llvm::zip(leaves, target.getOrders(*labels)))
-        pin(leaf, order, /*isTarget=*/true);
-  auto [named, isNew] = isRowMajor.try_emplace(site.op->getName());
-  if (isNew)
-    named->second = target.isRowMajor(site.op->getName());
-  if (named->second)
-    for (Leaf leaf : leaves)
-      pin(leaf, defaults[leaf.layout.getRank()].getMinorToMajor(),
-          /*isTarget=*/true);
+  relation.operandShape = getShape(site.op->getOperand(0));
+  relation.resultShape = getShape(result);
+  bool mayTakeTwo = willBePhysical && relation.kind == Relation::Reshape;
+  model.problem.moves.push_back(
+      {std::move(relation), getArrayBytes(result.getType(), made.layout),
+       getPlace(site.op->getBlock(), nullptr), mayTakeTwo});
 }
 
-void ModelBuilder::addOp(Operation *op) {
+/// The context keeps the list alive.
+static ArrayRef<int64_t> listDimensions(Value array,
+                                        ArrayRef<int64_t> dropped) {
+  auto kept = llvm::to_vector(llvm::seq(getRank(array.getType())));
+  llvm::erase_if(kept, [&](int64_t dimension) {
+    return llvm::is_contained(dropped, dimension);
+  });
+  return DenseI64ArrayAttr::get(array.getContext(), kept);
+}
+
+/// A copy that goes through an alias of the array cannot be such a repeat.
+bool ModelBuilder::isRemade(Operation *op, OpTraits traits) {
+  auto isAlias = [&](Operation *user) {
+    return semantics.getTraits(user).passesArraysOn();
+  };
+  // Repeating one may repeat its operand's, so chains are kept short.
+  auto getSource = [&](Operation *user) {
+    Operation *source = user && user->getNumOperands() > 0
+                            ? user->getOperand(0).getDefiningOp()
+                            : nullptr;
+    return source && semantics.getTraits(source).isRemade ? source : nullptr;
+  };
+  return settings.remakes && traits.isRemade && !getSource(getSource(op)) &&
+         !demands.concerns(op) && !hasControlEdges(op) &&
+         llvm::none_of(op->getUsers(), [&](Operation *user) {
+           return isAlias(user) &&
+                  (semantics.getTraits(user).flow != Flow::Tuple ||
+                   llvm::any_of(user->getUsers(), isAlias));
+         });
+}
+
+LogicalResult ModelBuilder::addOp(Operation *op) {
   OpTraits traits = semantics.getTraits(op);
   LayoutRule rule =
       traits.flow == Flow::Loop && traits.layout != LayoutRule::Fixed
           ? LayoutRule::Pairwise
           : traits.layout;
-  if (traits.passesArraysOn() && rule != LayoutRule::Fixed)
-    return passArraysOn(op, traits.flow);
+  if (traits.passesArraysOn() && rule != LayoutRule::Fixed) {
+    // One that has demands of its own needs slots to hold them.
+    if (traits.flow != Flow::Forward ||
+        (!demands.concerns(op) &&
+         (!willBePhysical || semantics.canPermute(op)))) {
+      passArraysOn(op, traits.flow);
+      if (hasPin(op))
+        return op->emitError("a pin belongs on the op that makes the array");
+      return success();
+    }
+    rule = LayoutRule::Pairwise;
+  }
 
   Site site{op, {}, {}, {}};
   unsigned first = model.leaves.size();
@@ -271,8 +317,11 @@ void ModelBuilder::addOp(Operation *op) {
     site.operands.push_back(use(operand));
   site.uses = since(first);
   if (!traits.runsBodies())
-    forEachCapture(op,
-                   [&](OpOperand &captured) { pinAsTheyAre(use(captured)); });
+    forEachCapture(op, [&](OpOperand &captured) {
+      demands.keepAsWritten({Demand::Kept, captured.getOwner(), false,
+                             captured.getOperandNumber()},
+                            getLeaves(use(captured)));
+    });
   bool isAlike = rule == LayoutRule::Same || rule == LayoutRule::UpdateSlice ||
                  rule == LayoutRule::Concatenate;
   site.results =
@@ -288,14 +337,39 @@ void ModelBuilder::addOp(Operation *op) {
     for (auto [result, operand] :
          llvm::zip(getLeaves(site.results), getLeaves(site.uses)))
       relate({Relation::Same, result.slot, {}, {}, {}, {}}, operand);
-  addDemands(site, rule);
+  if (traits.flow == Flow::Copy && getRank(op->getResult(0).getType()) > 1)
+    addMove(site, {Relation::Transpose,
+                   kNone,
+                   {},
+                   listDimensions(op->getOperand(0), {}),
+                   {},
+                   {}});
+  if (willBePhysical && rule == LayoutRule::ResultsAlike &&
+      site.results.count > 0 && semantics.canPermute(op))
+    addMove(site, {Relation::Reduce,
+                   kNone,
+                   {},
+                   listDimensions(op->getOperand(0),
+                                  getIntegersAttr(op, "dimensions")),
+                   {},
+                   {}});
+  if (isRemade(op, traits) && getLeaves(site.results).front().slot != kNone) {
+    getSlot(getLeaves(site.results).front()).isRemade = true;
+    model.remade.insert(op);
+  }
+
+  OpLeaves leaves{op, getLeaves(site.uses), getLeaves(site.results)};
+  if (willBePhysical)
+    demands.keepPermutable(leaves);
   if (traits.runsBodies())
     callers.push_back(std::move(site));
+  return demands.add(leaves, traits, bodyRuns);
 }
 
 /// Pins one argument or result of a function to what its attributes demand.
 LogicalResult ModelBuilder::pinSignature(Span span, DictionaryAttr attrs,
-                                         Type type, Location loc) {
+                                         Type type, Demand demand) {
+  Location loc = demand.getLoc();
   auto get = [&](StringRef name) {
     return attrs ? attrs.get(name) : Attribute();
   };
@@ -315,7 +389,7 @@ LogicalResult ModelBuilder::pinSignature(Span span, DictionaryAttr attrs,
     if (!packed || failed(verifyLayouts(packed, type, emitModeError)))
       return failure();
   }
-  pinTo(span, unpackLayouts(packed, type));
+  demands.demand(demand, getLeaves(span), unpackLayouts(packed, type));
   return success();
 }
 
@@ -323,6 +397,16 @@ LogicalResult ModelBuilder::addBody(Block *body) {
   auto function = program.hasFixedSignature(body)
                       ? cast<func::FuncOp>(body->getParentOp())
                       : nullptr;
+  bodyRuns = model.runs.lookup_or(body, 1);
+  if (settings.isMaterializable) {
+    Operation *owner = body->getParentOp();
+    if (!isa<func::FuncOp>(owner))
+      owner = owner->getParentOfType<func::FuncOp>();
+    auto [known, isNew] = isHlo.try_emplace(owner);
+    if (isNew)
+      known->second = isHloFunction(owner);
+    willBePhysical = !known->second;
+  }
   parameters[body] =
       define(body->getArguments(), /*areAlike=*/false, /*keepsOrder=*/false);
   for (Leaf leaf : getLeaves(parameters[body]))
@@ -330,13 +414,16 @@ LogicalResult ModelBuilder::addBody(Block *body) {
       getSlot(leaf).isParameter = true;
   for (BlockArgument argument : body->getArguments())
     if (function &&
-        failed(pinSignature(model.values[argument],
-                            function.getArgAttrDict(argument.getArgNumber()),
-                            argument.getType(), argument.getLoc())))
+        failed(pinSignature(
+            model.values[argument],
+            function.getArgAttrDict(argument.getArgNumber()),
+            argument.getType(),
+            {Demand::Signature, function, false, argument.getArgNumber()})))
       return failure();
 
   for (Operation &op : llvm::drop_end(*body))
-    addOp(&op);
+    if (failed(addOp(&op)))
+      return failure();
 
   unsigned first = model.leaves.size();
   bool returns = function && isa<func::ReturnOp>(body->back());
@@ -345,7 +432,8 @@ LogicalResult ModelBuilder::addBody(Block *body) {
     if (returns &&
         failed(pinSignature(
             span, function.getResultAttrDict(operand.getOperandNumber()),
-            operand.get().getType(), function.getLoc())))
+            operand.get().getType(),
+            {Demand::Signature, function, true, operand.getOperandNumber()})))
       return failure();
   }
   model.results[body] = since(first);
@@ -363,8 +451,10 @@ void ModelBuilder::tieCallees(const Site &site) {
     Span inputs = parameters.lookup(callee.block),
          outputs = model.results.lookup(callee.block);
     if (rule == LayoutRule::Fixed) {
-      pinAsTheyAre(inputs);
-      pinAsTheyAre(outputs);
+      demands.keepAsWritten({Demand::Kept, site.op, false, 0},
+                            getLeaves(inputs));
+      demands.keepAsWritten({Demand::Kept, site.op, true, 0},
+                            getLeaves(outputs));
       continue;
     }
     Span passed{0, 0};
@@ -390,6 +480,7 @@ void ModelBuilder::tieCallees(const Site &site) {
 }
 
 FailureOr<LayoutModel> ModelBuilder::build() {
+  model.runs = Costs(semantics).countRuns(program.getBodies());
   // Callers first, so that what a region captures is known.
   computation = model.problem.numComputations = program.getBodies().size();
   for (Block *body : llvm::reverse(program.getBodies())) {
@@ -399,11 +490,21 @@ FailureOr<LayoutModel> ModelBuilder::build() {
   }
   for (const Site &site : callers)
     tieCallees(site);
+  if (failed(model.demands.resolve(model.problem)))
+    return failure();
   return std::move(model);
 }
 
 FailureOr<LayoutModel> mhlo_ext::buildLayoutModel(const Program &program,
-                                                  const Target &target,
+                                                  LayoutSettings settings,
                                                   Semantics &semantics) {
-  return ModelBuilder(program, target, semantics).build();
+  return ModelBuilder(program, settings, semantics).build();
+}
+
+std::vector<unsigned> LayoutModel::getWrittenOrders() {
+  std::vector<unsigned> orders(problem.slots.size());
+  for (Leaf leaf : leaves)
+    if (leaf.slot != kNone)
+      orders[leaf.slot] = problem.orders.intern(leaf.written.getMinorToMajor());
+  return orders;
 }

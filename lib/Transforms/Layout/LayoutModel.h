@@ -4,8 +4,9 @@
 #define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_LAYOUTMODEL_H
 
 #include "lib/Semantics/Program.h"
-#include "lib/Solvers/LayoutProblem.h"
+#include "lib/Transforms/Layout/Demands.h"
 #include "lib/Transforms/Layout/Target.h"
+#include "lib/Transforms/Layout/ValueLayouts.h"
 
 namespace mlir::mhlo_ext {
 
@@ -32,14 +33,30 @@ struct LayoutModel {
   std::vector<std::pair<OpOperand *, Span>> uses;
   /// What each body returns: its terminator's uses, all in a row.
   DenseMap<Block *, Span> results;
+  Demands demands;
+  /// How often each body runs.
+  DenseMap<Block *, double> runs;
+  /// The ops that are repeated where another would be copied.
+  DenseSet<Operation *> remade;
+
+  /// By slot: the order that the program has now.
+  std::vector<unsigned> getWrittenOrders();
 
   ArrayRef<Leaf> getLeaves(Span span) const {
     return ArrayRef(leaves).slice(span.first, span.count);
   }
 };
 
+struct LayoutSettings {
+  Target &target;
+  /// Whether functions without HLO ops will have their layouts made physical.
+  bool isMaterializable = false;
+  /// Whether a broadcast may be repeated in another layout.
+  bool remakes = false;
+};
+
 FailureOr<LayoutModel> buildLayoutModel(const Program &program,
-                                        const Target &target,
+                                        LayoutSettings settings,
                                         Semantics &semantics);
 
 } // namespace mlir::mhlo_ext

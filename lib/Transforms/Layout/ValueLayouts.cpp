@@ -48,3 +48,44 @@ void mhlo_ext::setLayouts(Operation *op, Attribute layouts) {
   else
     op->removeDiscardableAttr(kLayoutAttrName);
 }
+
+LayoutAttr mhlo_ext::getLayout(Value value, Semantics &semantics) {
+  return unpackLayouts(getLayouts(value, semantics), value.getType()).front();
+}
+
+LayoutAttr mhlo_ext::toRowMajor(LayoutAttr layout) {
+  return layout.withOrder(
+      llvm::to_vector(llvm::reverse(llvm::seq<int64_t>(layout.getRank()))));
+}
+
+Attribute mhlo_ext::dropOrders(Attribute packed, TypeRange types) {
+  return packed ? packLayouts(llvm::map_to_vector(unpackLayouts(packed, types),
+                                                  toRowMajor))
+                : nullptr;
+}
+
+int64_t mhlo_ext::getArrayBytes(Type type, LayoutAttr layout) {
+  auto array = dyn_cast<RankedTensorType>(type);
+  if (!array)
+    return isa<HandleType>(type) ? kPointerBytes : 0;
+  uint64_t count = 1;
+  for (int64_t dimension : llvm::seq(array.getRank()))
+    if (int64_t size = getSizeOrBound(array, dimension);
+        ShapedType::isStatic(size))
+      count = llvm::SaturatingMultiply<uint64_t>(count, size);
+  uint64_t bits = layout && layout.getElementBits()
+                      ? layout.getElementBits()
+                      : 8 * getElementBytes(array.getElementType());
+  bool overflows = false;
+  bits = llvm::SaturatingMultiply(count, bits, &overflows);
+  return overflows ? std::numeric_limits<int64_t>::max()
+                   : llvm::divideCeil(bits, 8);
+}
+
+Operation *mhlo_ext::findCopyPlace(Value value, Operation *user,
+                                   Semantics &semantics) {
+  while (user->getBlock() != value.getParentBlock() &&
+         semantics.getTraits(user->getParentOp()).flow != Flow::Branch)
+    user = user->getParentOp();
+  return user;
+}

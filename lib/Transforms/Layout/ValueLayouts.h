@@ -13,6 +13,21 @@ Attribute getLayouts(Value value, Semantics &semantics);
 /// Sets `mhlo_ext.layout`, or removes it if `layouts` is null.
 void setLayouts(Operation *op, Attribute layouts);
 
+/// For an array.
+LayoutAttr getLayout(Value value, Semantics &semantics);
+
+/// With its tiles and memory space.
+LayoutAttr toRowMajor(LayoutAttr layout);
+/// The same for all of `packed`; null if nothing else is left.
+Attribute dropOrders(Attribute packed, TypeRange types);
+
+/// Tiles add nothing, and a dimension without a bound counts as 1.
+int64_t getArrayBytes(Type type, LayoutAttr layout);
+
+/// The op to put a copy of `value` in front of: outside any loop that does not
+/// change it, but inside a branch, which may not run.
+Operation *findCopyPlace(Value value, Operation *user, Semantics &semantics);
+
 } // namespace mlir::mhlo_ext
 
 #endif // MHLO_EXT_LIB_TRANSFORMS_LAYOUT_VALUELAYOUTS_H

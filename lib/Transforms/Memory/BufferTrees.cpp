@@ -3,28 +3,9 @@
 #include "lib/Transforms/Memory/BufferTrees.h"
 
 #include "lib/IR/CheckSupport.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
-
-int64_t mhlo_ext::getArrayBytes(Type type, LayoutAttr layout) {
-  auto array = dyn_cast<RankedTensorType>(type);
-  if (!array)
-    return isa<HandleType>(type) ? kPointerBytes : 0;
-  uint64_t count = 1;
-  for (int64_t dimension : llvm::seq(array.getRank()))
-    if (int64_t size = getSizeOrBound(array, dimension);
-        ShapedType::isStatic(size))
-      count = llvm::SaturatingMultiply<uint64_t>(count, size);
-  uint64_t bits = layout && layout.getElementBits()
-                      ? layout.getElementBits()
-                      : 8 * getElementBytes(array.getElementType());
-  bool overflows = false;
-  bits = llvm::SaturatingMultiply(count, bits, &overflows);
-  return overflows ? std::numeric_limits<int64_t>::max()
-                   : llvm::divideCeil(bits, 8);
-}
 
 unsigned BufferTrees::add(Buffer buffer, ArrayRef<unsigned> itsElements) {
   overflows |= llvm::AddOverflow(totalBytes, buffer.bytes, totalBytes) ||

@@ -5,11 +5,9 @@
 
 #include "lib/Semantics/Semantics.h"
 #include "lib/Solvers/Lists.h"
+#include "lib/Transforms/Layout/ValueLayouts.h"
 
 namespace mlir::mhlo_ext {
-
-/// Tiles add nothing, and a dimension without a bound counts as 1.
-int64_t getArrayBytes(Type type, LayoutAttr layout);
 
 /// A buffer is an array, or a tuple's table with a buffer for each element.
 /// Elements have lower numbers than their table.

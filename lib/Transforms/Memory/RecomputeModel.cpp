@@ -26,11 +26,6 @@ void mhlo_ext::forEachRead(Operation *op,
   forEachCapture(op, visit);
 }
 
-static bool hasControlEdges(Operation *op) {
-  return getDataOperands(op).size() != op->getNumOperands() ||
-         !llvm::all_of(op->getUses(), isDataUse);
-}
-
 namespace {
 class ModelBuilder : RecomputeContext {
 public:

@@ -28,12 +28,6 @@ static std::string formatShare(double part, double whole) {
   return llvm::formatv("{0:F2}%", whole > 0 ? 100 * part / whole : 0);
 }
 
-static llvm::json::Value toCount(double amount) {
-  if (std::abs(amount) < 0x1p63)
-    return std::llround(amount);
-  return amount;
-}
-
 /// The ops that now stand more than once, in the order of their first copies.
 static void writeRepeated(llvm::json::OStream &out, const HeapModel &heap,
                           const Repeats &repeats, Semantics &semantics) {

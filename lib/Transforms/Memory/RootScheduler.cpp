@@ -72,11 +72,6 @@ Block *mhlo_ext::getReportedBody(ModuleOp module) {
 }
 
 void mhlo_ext::markScheduled(ModuleOp module) {
-  auto holdsHlo = [](func::FuncOp function) {
-    return llvm::any_of(function.getOps(),
-                        [](Operation &op) { return isHloOnly(&op); });
-  };
-  if (module->hasAttr(kVersionAttrName) ||
-      llvm::any_of(module.getOps<func::FuncOp>(), holdsHlo))
+  if (llvm::any_of(module.getOps<func::FuncOp>(), isHloFunction))
     module->setAttr(kScheduledAttrName, UnitAttr::get(module.getContext()));
 }

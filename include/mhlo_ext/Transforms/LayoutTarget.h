@@ -1,0 +1,60 @@
+//===- LayoutTarget.h - What a back end demands -----------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_TRANSFORMS_LAYOUTTARGET_H
+#define MHLO_EXT_TRANSFORMS_LAYOUTTARGET_H
+
+#include "mhlo_ext/Transforms/Passes.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace mlir::mhlo_ext {
+
+/// One way to run an op. A layout is `any`, `row-major`, `column-major`, XLA's
+/// `{0,1}`, or for a convolution `nchw` or `nhwc`.
+struct LayoutOption {
+  /// For the arrays that are not listed. `{0,1}` binds those of its rank.
+  std::string others = "any";
+  /// By array, counting through tuples. The option does not apply to an op
+  /// whose ranks differ from those listed.
+  std::vector<std::string> operands = {}, results = {};
+  /// For each run of the op, in bytes moved: a sum, and so much for each byte
+  /// of its results.
+  double price = 0, pricePerByte = 0;
+};
+
+/// For each kind of op, the options of which one must hold.
+class LayoutTarget {
+public:
+  /// The contents of a target file.
+  static llvm::Expected<LayoutTarget> fromJson(StringRef text);
+  /// `cpu`, `nchw` or `nhwc`.
+  static std::optional<LayoutTarget> getPreset(StringRef name);
+
+  /// `name` is an HLO opcode, a mnemonic or an op's full name. Of several names
+  /// for one op, the last that was added holds.
+  llvm::Error addOp(StringRef name, std::vector<LayoutOption> options);
+  /// Takes precedence over what is said of all custom calls.
+  llvm::Error addCustomCall(StringRef name, std::vector<LayoutOption> options);
+
+  struct Entry {
+    std::string name;
+    std::vector<LayoutOption> options;
+  };
+  ArrayRef<Entry> getOps() const { return ops; }
+  ArrayRef<Entry> getCustomCalls() const { return customCalls; }
+
+private:
+  std::vector<Entry> ops, customCalls;
+};
+
+/// The passes, with a target in the place of their `target` option.
+std::unique_ptr<Pass>
+createXlaLayoutAssignPassFor(LayoutTarget target,
+                             XlaLayoutAssignPassOptions options = {});
+std::unique_ptr<Pass> createXlaLayoutVerifyPassFor(LayoutTarget target);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_TRANSFORMS_LAYOUTTARGET_H

@@ -1,0 +1,223 @@
+//===- CostNetwork.cpp - Labels that minimize a sum of costs --------------===//
+
+#include "lib/Solvers/CostNetwork.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <queue>
+
+using namespace mlir::mhlo_ext;
+using llvm::ArrayRef;
+using llvm::SmallVector;
+
+unsigned CostNetwork::addVariable(unsigned numLabels) {
+  assert(numLabels > 0 && numLabels <= kMaxLabels);
+  variables.emplace_back().own.resize(numLabels);
+  return variables.size() - 1;
+}
+
+uint64_t CostNetwork::getSize(ArrayRef<unsigned> scope) const {
+  uint64_t size = 1;
+  for (unsigned variable : scope)
+    size = llvm::SaturatingMultiply<uint64_t>(size,
+                                              variables[variable].own.size());
+  return size;
+}
+
+void CostNetwork::addFactor(
+    ArrayRef<unsigned> given,
+    llvm::function_ref<double(ArrayRef<unsigned>)> cost) {
+  Factor factor;
+  llvm::copy_if(
+      given, std::back_inserter(factor.scope),
+      [&](unsigned variable) { return variables[variable].own.size() > 1; });
+  llvm::sort(factor.scope);
+  factor.scope.erase(llvm::unique(factor.scope), factor.scope.end());
+  factor.table.resize(getSize(factor.scope));
+  SmallVector<unsigned> labels(given.size());
+  for (auto [index, entry] : llvm::enumerate(factor.table)) {
+    size_t rest = index;
+    for (unsigned variable : factor.scope) {
+      size_t count = variables[variable].own.size();
+      for (auto [other, label] : llvm::zip_equal(given, labels))
+        label = other == variable ? rest % count : label;
+      rest /= count;
+    }
+    entry = cost(labels);
+  }
+  insert(std::move(factor));
+}
+
+void CostNetwork::insert(Factor factor) {
+  if (llvm::all_equal(factor.table)) {
+    constant += factor.table.front();
+  } else if (factor.scope.size() == 1) {
+    for (auto [own, added] :
+         llvm::zip_equal(variables[factor.scope.front()].own, factor.table))
+      own += added;
+  } else {
+    for (unsigned variable : factor.scope) {
+      variables[variable].factors.push_back(factors.size());
+      ++variables[variable].numFactors;
+    }
+    factors.push_back(std::move(factor));
+  }
+}
+
+ArrayRef<unsigned> CostNetwork::getFactors(unsigned variable) {
+  llvm::erase_if(variables[variable].factors, [&](unsigned factor) {
+    return factors[factor].table.empty();
+  });
+  return variables[variable].factors;
+}
+
+CostNetwork::Scope CostNetwork::getScope(ArrayRef<unsigned> ofFactors) const {
+  Scope scope;
+  for (unsigned factor : ofFactors)
+    scope.append(factors[factor].scope);
+  llvm::sort(scope);
+  scope.erase(llvm::unique(scope), scope.end());
+  return scope;
+}
+
+/// Replaces the factors by one without `variable`, which takes the best of its
+/// first labels, those that `own` has a cost for.
+CostNetwork::Decision CostNetwork::eliminate(unsigned variable,
+                                             ArrayRef<unsigned> fromFactors,
+                                             ArrayRef<double> own) {
+  Scope scope = getScope(fromFactors);
+  llvm::erase(scope, variable);
+  size_t size = getSize(scope);
+  // By the label of `variable`, then as the new table.
+  std::vector<double> sums(size * own.size());
+  SmallVector<size_t> strides, labels;
+  for (unsigned index : fromFactors) {
+    Factor &factor = factors[index];
+    size_t stride = 1, ownStride = 0;
+    strides.assign(scope.size(), 0);
+    labels.assign(scope.size(), 0);
+    for (unsigned member : factor.scope) {
+      (member == variable
+           ? ownStride
+           : strides[llvm::find(scope, member) - scope.begin()]) = stride;
+      stride *= variables[member].own.size();
+      --variables[member].numFactors;
+    }
+    for (size_t entry = 0, offset = 0; entry < size; ++entry) {
+      for (size_t label = 0; label < own.size(); ++label)
+        sums[entry * own.size() + label] +=
+            factor.table[offset + label * ownStride];
+      for (size_t digit = 0; digit < scope.size(); ++digit) {
+        offset += strides[digit];
+        if (++labels[digit] < variables[scope[digit]].own.size())
+          break;
+        offset -= std::exchange(labels[digit], 0) * strides[digit];
+      }
+    }
+    std::vector<double>().swap(factor.table);
+  }
+
+  Decision decision{variable, scope, std::vector<uint8_t>(size)};
+  std::vector<double> table(size);
+  for (size_t entry : llvm::seq(size)) {
+    double *each = &sums[entry * own.size()];
+    for (size_t label : llvm::seq(own.size()))
+      each[label] += own[label];
+    const double *best = std::min_element(each, each + own.size());
+    decision.labels[entry] = best - each;
+    table[entry] = *best;
+  }
+  insert({std::move(scope), std::move(table)});
+  return decision;
+}
+
+void CostNetwork::fix(unsigned variable) {
+  for (unsigned factor : llvm::to_vector(getFactors(variable)))
+    eliminate(variable, factor, 0.0);
+}
+
+void CostNetwork::split(unsigned variable, uint64_t maxTable) {
+  SmallVector<unsigned> left(getFactors(variable));
+  SmallVector<double, 4> own = variables[variable].own;
+  while (!left.empty()) {
+    SmallVector<unsigned> part = {left.pop_back_val()};
+    while (!left.empty()) {
+      part.push_back(left.back());
+      if (getSize(getScope(part)) > maxTable) {
+        part.pop_back();
+        break;
+      }
+      left.pop_back();
+    }
+    eliminate(variable, part, own);
+    own.assign(own.size(), 0);
+  }
+}
+
+void CostNetwork::eliminateAll(uint64_t maxTable, bool isBound) {
+  // Sizing a hub's table each time a neighbour goes would be quadratic.
+  constexpr unsigned kMaxSizedFactors = 24;
+  using Entry = std::pair<uint64_t, unsigned>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+  auto enqueue = [&](unsigned variable) {
+    Variable &info = variables[variable];
+    uint64_t size = info.numFactors > kMaxSizedFactors
+                        ? maxTable
+                        : getSize(getScope(getFactors(variable)));
+    if (std::exchange(info.size, size) != size)
+      queue.emplace(size, variable);
+  };
+  for (unsigned variable : llvm::seq<unsigned>(variables.size()))
+    if (variables[variable].own.size() > 1)
+      enqueue(variable);
+
+  while (!queue.empty()) {
+    auto [queued, variable] = queue.top();
+    queue.pop();
+    if (variables[variable].isGone || variables[variable].size != queued)
+      continue;
+    Scope scope = getScope(getFactors(variable));
+    uint64_t size = getSize(scope);
+    if (size > maxTable && size != queued) {
+      queue.emplace(variables[variable].size = size, variable);
+      continue;
+    }
+    if (size <= maxTable) {
+      decisions.push_back(eliminate(variable,
+                                    llvm::to_vector(getFactors(variable)),
+                                    variables[variable].own));
+    } else if (isBound) {
+      split(variable, maxTable);
+    } else {
+      variables[variable].size = 0;
+      variable = *llvm::max_element(scope, [&](unsigned a, unsigned b) {
+        return variables[a].numFactors < variables[b].numFactors;
+      });
+      scope = getScope(getFactors(variable));
+      fix(variable);
+    }
+    variables[variable].isGone = true;
+    for (unsigned neighbour : scope)
+      if (neighbour != variable)
+        enqueue(neighbour);
+  }
+}
+
+std::vector<unsigned> CostNetwork::minimize(uint64_t maxTable) && {
+  eliminateAll(maxTable, /*isBound=*/false);
+  std::vector<unsigned> labels(variables.size());
+  for (const Decision &decision : llvm::reverse(decisions)) {
+    size_t entry = 0;
+    for (unsigned member : llvm::reverse(decision.scope))
+      entry = entry * variables[member].own.size() + labels[member];
+    labels[decision.variable] = decision.labels[entry];
+  }
+  return labels;
+}
+
+double CostNetwork::findLowerBound(uint64_t maxTable) && {
+  eliminateAll(maxTable, /*isBound=*/true);
+  return constant;
+}

@@ -1,0 +1,338 @@
+//===- Materialize.cpp - The xla-layout-materialize pass ------------------===//
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/CheckSupport.h"
+#include "lib/IR/Functions.h"
+#include "lib/Semantics/Program.h"
+#include "lib/Solvers/DimensionOrders.h"
+#include "lib/Transforms/Layout/PhysicalArrays.h"
+#include "lib/Transforms/Layout/Pins.h"
+#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "mhlo_ext/Transforms/Passes.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace mlir::mhlo_ext {
+#define GEN_PASS_DEF_XLALAYOUTMATERIALIZEPASS
+#include "mhlo_ext/Passes.h.inc"
+} // namespace mlir::mhlo_ext
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+/// For the private functions whose signatures become physical: the axes of
+/// their arguments and results.
+using Signatures = DenseMap<Block *, Permutation>;
+
+namespace {
+/// Rewrites one function, op by op.
+class Materializer {
+public:
+  Materializer(Semantics &semantics, Shardings &shardings,
+               const Signatures &signatures, bool isHlo)
+      : semantics(semantics), shardings(shardings), signatures(signatures),
+        isHlo(isHlo), arrays(semantics, shardings, isHlo) {}
+
+  /// Returns how many transposes it made.
+  unsigned run(func::FuncOp function);
+
+private:
+  using Layouts = SmallVector<LayoutAttr, 1>;
+
+  Layouts getArrayLayouts(ValueRange values);
+  void define(ValueRange values, ArrayRef<Axes> axes,
+              ArrayRef<LayoutAttr> layouts);
+  void rewriteBody(Block *body, const SmallVector<Axes, 1> *returned);
+  void rewrite(Operation *op);
+  bool onlyRenames(Operation *op, OpTraits traits, LayoutAttr layout);
+  void alignReshape(Operation *op, Permutation &axes);
+  bool permuteBodies(Operation *op, Flow flow, Permutation &axes,
+                     ArrayRef<LayoutAttr> layouts);
+  void keepLogical(Operation *op, OpTraits traits,
+                   ArrayRef<LayoutAttr> layouts);
+  void rewriteSignature(func::FuncOp function, bool isPermuted);
+
+  Semantics &semantics;
+  Shardings &shardings;
+  const Signatures &signatures;
+  bool isHlo;
+  PhysicalArrays arrays;
+};
+} // namespace
+
+/// Of rank 0 for what is no array.
+Materializer::Layouts Materializer::getArrayLayouts(ValueRange values) {
+  return llvm::map_to_vector<1>(values, [&](Value value) {
+    return isa<RankedTensorType>(value.getType())
+               ? getLayout(value, semantics)
+               : LayoutAttr::getRowMajor(value.getContext(), 0);
+  });
+}
+
+/// Without `axes`, the values are logical.
+void Materializer::define(ValueRange values, ArrayRef<Axes> axes,
+                          ArrayRef<LayoutAttr> layouts) {
+  for (auto [index, value, layout] : llvm::enumerate(values, layouts))
+    arrays.define(value,
+                  axes.empty() ? getLogicalAxes(layout.getRank()) : axes[index],
+                  layout);
+}
+
+/// With `returned` null, the body returns logical arrays.
+void Materializer::rewriteBody(Block *body,
+                               const SmallVector<Axes, 1> *returned) {
+  for (Operation *op :
+       llvm::to_vector(llvm::make_pointer_range(body->without_terminator())))
+    rewrite(op);
+  Operation *terminator = &body->back();
+  for (OpOperand &use : terminator->getOpOperands())
+    returned ? arrays.serve(use, (*returned)[use.getOperandNumber()])
+             : arrays.serveLogical(use);
+  forEachCapture(terminator, [&](OpOperand &use) { arrays.serveLogical(use); });
+}
+
+/// Whether the op can go, as nothing but a new order would be lost with it.
+bool Materializer::onlyRenames(Operation *op, OpTraits traits,
+                               LayoutAttr layout) {
+  if ((traits.flow != Flow::Copy && traits.layout != LayoutRule::Transpose) ||
+      hasControlEdges(op))
+    return false;
+  if (traits.flow != Flow::Copy)
+    return !shardings.get(op);
+  // HLO also copies to keep two buffers apart, or into another memory space.
+  LayoutAttr from = arrays.getAssignedLayout(op->getOperand(0));
+  return toRowMajor(from) == toRowMajor(layout) && (!isHlo || from != layout);
+}
+
+/// A reshape is physical only between orders that make it free. It keeps one
+/// side's order if it can, and else is row-major on both.
+void Materializer::alignReshape(Operation *op, Permutation &axes) {
+  SmallVector<int64_t> from = arrays.getLogicalShape(op->getOperand(0));
+  ArrayRef<int64_t> to = getShape(op->getResult(0));
+  auto reversed = [](ArrayRef<int64_t> order) {
+    return llvm::to_vector<6>(llvm::reverse(order));
+  };
+  Axes &operand = axes.operands.front(), &result = axes.results.front();
+  if (auto free = mhlo_ext::alignReshape(from, reversed(operand), to)) {
+    if (!isSamePhysicalOrder(to, *free, reversed(result)))
+      result = reversed(*free);
+  } else if ((free = mhlo_ext::alignReshape(to, reversed(result), from))) {
+    operand = reversed(*free);
+  } else {
+    operand = getLogicalAxes(from.size());
+    result = getLogicalAxes(to.size());
+  }
+}
+
+/// Fails for a call whose callee stays logical.
+bool Materializer::permuteBodies(Operation *op, Flow flow, Permutation &axes,
+                                 ArrayRef<LayoutAttr> layouts) {
+  SmallVector<Callee, 2> callees = semantics.getCallees(op);
+  if (flow == Flow::Call) {
+    auto found = signatures.find(callees.front().block);
+    if (found != signatures.end())
+      axes = found->second;
+    return found != signatures.end();
+  }
+  if (flow == Flow::Loop)
+    axes.operands.assign(axes.results.begin(), axes.results.end());
+  for (auto [index, callee] : llvm::enumerate(callees)) {
+    if (flow == Flow::Loop) {
+      for (auto [state, order] :
+           llvm::zip_equal(callee.getParameters(), axes.results))
+        state.setType(permuteType(state.getType(), order));
+      define(callee.getParameters(), axes.results, layouts);
+    }
+    bool isCondition = flow == Flow::Loop && index + 1 < callees.size();
+    rewriteBody(callee.block, isCondition ? nullptr : &axes.results);
+  }
+  return true;
+}
+
+void Materializer::keepLogical(Operation *op, OpTraits traits,
+                               ArrayRef<LayoutAttr> layouts) {
+  for (OpOperand &use : getDataUses(op))
+    arrays.serveLogical(use);
+  if (!traits.runsBodies()) {
+    forEachCapture(op, [&](OpOperand &use) { arrays.serveLogical(use); });
+  } else if (op->getNumRegions() > 0) {
+    for (Callee callee : semantics.getCallees(op)) {
+      Block::BlockArgListType arguments = callee.block->getArguments();
+      define(arguments, {},
+             traits.flow == Flow::Call
+                 ? llvm::map_to_vector<1>(arguments,
+                                          [](Value value) {
+                                            return LayoutAttr::getRowMajor(
+                                                value.getContext(),
+                                                getRank(value.getType()));
+                                          })
+                 : getArrayLayouts(arguments));
+      rewriteBody(callee.block, nullptr);
+    }
+  }
+  define(op->getResults(), {}, layouts);
+  if (!isHlo)
+    setLayouts(op, dropOrders(op->getDiscardableAttr(kLayoutAttrName),
+                              op->getResultTypes()));
+}
+
+void Materializer::rewrite(Operation *op) {
+  OpTraits traits = semantics.getTraits(op);
+  Layouts layouts = getArrayLayouts(op->getResults());
+  removePin(op);
+  if (!semantics.canPermute(op)) {
+    if (traits.flow != Flow::Copy || isHlo || hasControlEdges(op))
+      return keepLogical(op, traits, layouts);
+    // Nothing permutes this type, so the copy has no work left.
+    op->getResult(0).replaceAllUsesWith(op->getOperand(0));
+    return op->erase();
+  }
+  const DialectSemantics &dialect = semantics.getDialect(op);
+  if (!layouts.empty() && onlyRenames(op, traits, layouts.front()))
+    return arrays.rename(op,
+                         traits.flow == Flow::Copy
+                             ? getLogicalAxes(layouts.front().getRank())
+                             : Axes(dialect.getDimensionMap(op)),
+                         layouts.front());
+
+  Permutation axes;
+  for (Value operand : getDataOperands(op))
+    axes.operands.push_back(toAxes(arrays.getAssignedLayout(operand)));
+  for (LayoutAttr layout : layouts)
+    axes.results.push_back(toAxes(layout));
+  if (traits.layout == LayoutRule::Reshape)
+    alignReshape(op, axes);
+  else if (!traits.runsBodies())
+    dialect.permute(op, axes);
+  else if (!permuteBodies(op, traits.flow, axes, layouts))
+    return keepLogical(op, traits, layouts);
+
+  if (!traits.runsBodies())
+    forEachCapture(op, [&](OpOperand &use) { arrays.serveLogical(use); });
+  for (auto [use, order] : llvm::zip_equal(getDataUses(op), axes.operands))
+    arrays.serve(use, order);
+  permuteResults(op, axes.results, shardings);
+  define(op->getResults(), axes.results, layouts);
+  setLayouts(op, packLayouts(llvm::map_to_vector(layouts, toRowMajor)));
+}
+
+/// What a signature that stays logical says of layouts, it says in StableHLO's
+/// own way.
+void Materializer::rewriteSignature(func::FuncOp function, bool isPermuted) {
+  auto rewriteAttrs = [&](DictionaryAttr attrs, Type type) {
+    NamedAttrList list(attrs);
+    Attribute layouts = list.erase(kLayoutAttrName);
+    auto layout = dyn_cast_if_present<LayoutAttr>(layouts);
+    if (isPermuted || !function.isPublic() || !layout) {
+      if (Attribute rest = dropOrders(layouts, type))
+        list.set(kLayoutAttrName, rest);
+    } else if (isHlo) {
+      list.set(kLayoutAttrName, layout);
+    } else {
+      list.set(kLayoutModeAttrName,
+               StringAttr::get(function.getContext(), layout.str()));
+    }
+    return list.getDictionary(function.getContext());
+  };
+  SmallVector<DictionaryAttr> arguments, results;
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    arguments.push_back(rewriteAttrs(function.getArgAttrDict(index), type));
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes()))
+    results.push_back(rewriteAttrs(function.getResultAttrDict(index), type));
+  function.setAllArgAttrs(arguments);
+  function.setAllResultAttrs(results);
+}
+
+unsigned Materializer::run(func::FuncOp function) {
+  Block *body = &function.front();
+  auto found = signatures.find(body);
+  const Permutation *axes =
+      found == signatures.end() ? nullptr : &found->second;
+  Layouts layouts = getArrayLayouts(body->getArguments());
+  if (axes || !isHlo)
+    rewriteSignature(function, axes != nullptr);
+  if (axes)
+    for (auto [argument, order] :
+         llvm::zip_equal(body->getArguments(), axes->operands))
+      argument.setType(permuteType(argument.getType(), order));
+  define(body->getArguments(),
+         axes ? ArrayRef<Axes>(axes->operands) : ArrayRef<Axes>(), layouts);
+  rewriteBody(body, axes ? &axes->results : nullptr);
+  if (axes)
+    function.setType(FunctionType::get(function.getContext(),
+                                       body->getArgumentTypes(),
+                                       body->back().getOperandTypes()));
+  return arrays.finish();
+}
+
+static bool hasShardings(ArrayAttr dictionaries) {
+  return dictionaries &&
+         llvm::any_of(dictionaries.getAsRange<DictionaryAttr>(),
+                      [](DictionaryAttr attrs) {
+                        return llvm::any_of(attrs, [](NamedAttribute attr) {
+                          return attr.getName().getValue().contains("sharding");
+                        });
+                      });
+}
+
+static Permutation getSignatureAxes(func::FuncOp function) {
+  Permutation axes;
+  auto getAxes = [](Attribute packed, Type type) {
+    return toAxes(unpackLayouts(packed, type).front());
+  };
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    axes.operands.push_back(
+        getAxes(function.getArgAttr(index, kLayoutAttrName), type));
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes()))
+    axes.results.push_back(
+        getAxes(function.getResultAttr(index, kLayoutAttrName), type));
+  return axes;
+}
+
+namespace {
+struct MaterializePass final
+    : mhlo_ext::impl::XlaLayoutMaterializePassBase<MaterializePass> {
+  using XlaLayoutMaterializePassBase::XlaLayoutMaterializePassBase;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    Semantics semantics;
+    Shardings shardings(semantics);
+    FailureOr<Program> program = Program::analyze(module, semantics);
+    if (failed(program) || failed(shardings.load(module)))
+      return signalPassFailure();
+    llvm::MapVector<func::FuncOp, bool> isHlo;
+    for (Block *body : program->getBodies())
+      if (auto function = dyn_cast<func::FuncOp>(body->getParentOp()))
+        if (bool holds = isHloFunction(function); !holds || !skipHlo)
+          isHlo[function] = holds;
+
+    // A signature changes only if every op that runs the function follows.
+    Signatures signatures;
+    DenseSet<Block *> stayLogical;
+    for (Block *body : program->getBodies())
+      for (Operation &op : *body) {
+        OpTraits traits = semantics.getTraits(&op);
+        if (!traits.runsBodies() || op.getNumRegions() > 0)
+          continue;
+        bool follows = traits.flow == Flow::Call && semantics.canPermute(&op) &&
+                       isHlo.contains(op.getParentOfType<func::FuncOp>());
+        for (Callee callee : semantics.getCallees(&op)) {
+          auto function = cast<func::FuncOp>(callee.block->getParentOp());
+          if (!follows || !isHlo.contains(function) ||
+              program->hasFixedSignature(callee.block) ||
+              hasShardings(function.getArgAttrsAttr()) ||
+              hasShardings(function.getResAttrsAttr()))
+            stayLogical.insert(callee.block);
+          else if (!signatures.contains(callee.block))
+            signatures[callee.block] = getSignatureAxes(function);
+        }
+      }
+    for (Block *body : stayLogical)
+      signatures.erase(body);
+    for (auto [function, holdsHlo] : isHlo)
+      numTransposes += Materializer(semantics, shardings, signatures, holdsHlo)
+                           .run(function);
+  }
+};
+} // namespace

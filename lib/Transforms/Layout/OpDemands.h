@@ -1,0 +1,47 @@
+//===- OpDemands.h - The demands on one op ----------------------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_LAYOUT_OPDEMANDS_H
+#define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_OPDEMANDS_H
+
+#include "lib/Transforms/Layout/LayoutModel.h"
+#include "lib/Transforms/Layout/Pins.h"
+
+namespace mlir::mhlo_ext {
+
+/// The leaves of an op's data operands, and of its results.
+struct OpLeaves {
+  Operation *op;
+  MutableArrayRef<LayoutModel::Leaf> uses, results;
+};
+
+/// Adds what ops, their pins and the target demand to a model.
+class OpDemands {
+public:
+  OpDemands(LayoutModel &model, Target &target, Semantics &semantics)
+      : model(model), target(target), semantics(semantics) {}
+
+  /// Whether the target or a pin has something to say of the op.
+  bool concerns(Operation *op) { return target.lookUp(op) || hasPin(op); }
+  LogicalResult add(OpLeaves leaves, OpTraits traits, double runs);
+  /// Rules out the orders that the op cannot be rewritten for.
+  void keepPermutable(OpLeaves leaves);
+
+  /// Numbers `leaves` from `demand.index` on, but for a signature's.
+  void demand(Demand demand, MutableArrayRef<LayoutModel::Leaf> leaves,
+              ArrayRef<LayoutAttr> layouts);
+  void keepAsWritten(Demand demand, MutableArrayRef<LayoutModel::Leaf> leaves);
+
+private:
+  LogicalResult addPin(OpLeaves leaves);
+  std::optional<Demands::Option> applyOption(const LayoutOption &option,
+                                             OpLeaves leaves, LayoutRule rule);
+  void pinBroadcastByResult(Demands::Option &option, OpLeaves leaves);
+
+  LayoutModel &model;
+  Target &target;
+  Semantics &semantics;
+};
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_LAYOUT_OPDEMANDS_H

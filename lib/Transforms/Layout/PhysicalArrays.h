@@ -1,0 +1,75 @@
+//===- PhysicalArrays.h - Arrays, in any order of axes ----------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_LAYOUT_PHYSICALARRAYS_H
+#define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_PHYSICALARRAYS_H
+
+#include "lib/Semantics/Shardings.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace mlir::mhlo_ext {
+
+/// Knows where the data of each of a function's arrays is while the function is
+/// rewritten, and makes the transposes that uses need. Copies and transposes of
+/// the input only rename that data, so those that undo each other never appear.
+class PhysicalArrays {
+public:
+  /// With `keepsLayouts`, arrays that are not permuted keep their layouts.
+  PhysicalArrays(Semantics &semantics, Shardings &shardings, bool keepsLayouts)
+      : semantics(semantics), shardings(shardings), keepsLayouts(keepsLayouts) {
+  }
+
+  /// Says that `value` now has its dimensions in the order `axes`, and had
+  /// `layout`. Values that it was never told of are logical.
+  void define(Value value, const Axes &axes, LayoutAttr layout);
+  /// Says that dimension i of the op's result is `permutation[i]` of its first
+  /// operand. The op is erased at the end.
+  void rename(Operation *op, ArrayRef<int64_t> permutation, LayoutAttr layout);
+
+  LayoutAttr getAssignedLayout(Value value) { return lookUp(value).layout; }
+  SmallVector<int64_t> getLogicalShape(Value value) const;
+
+  /// Makes the use read its array with the dimensions in the order `axes`.
+  void serve(OpOperand &use, const Axes &axes);
+  /// Makes it read its array as the input had it.
+  void serveLogical(OpOperand &use);
+
+  /// Erases what was replaced, and returns how many transposes it made.
+  unsigned finish();
+
+private:
+  struct Array {
+    Value data;
+    /// For each logical dimension, the one that `data` has for it.
+    Axes places;
+    LayoutAttr layout;
+    /// The copy or transpose that last renamed it.
+    Operation *origin = nullptr;
+  };
+
+  Array lookUp(Value value);
+  Value get(const Array &array, const Axes &axes, LayoutAttr layout,
+            Operation *user);
+  Operation *create(OpBuilder &builder, const Array &array,
+                    const Axes &permutation, Operation *user);
+
+  Semantics &semantics;
+  Shardings &shardings;
+  bool keepsLayouts;
+  DenseMap<Value, Array> arrays;
+  /// By the data, its permutation and layout, and the block that holds it.
+  DenseMap<std::tuple<Value, Attribute, Attribute, Block *>, Value> made;
+  SmallVector<Operation *> renames;
+  /// Constants and blank destinations that may have lost their last user.
+  llvm::SetVector<Operation *> sources;
+  unsigned numTransposes = 0;
+};
+
+/// The axes of an array in `layout`: its dimensions from major to minor.
+Axes toAxes(LayoutAttr layout);
+
+/// Gives the op's results the order `axes`, with their shardings.
+void permuteResults(Operation *op, ArrayRef<Axes> axes, Shardings &shardings);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_LAYOUT_PHYSICALARRAYS_H

@@ -1,0 +1,82 @@
+//===- Pins.cpp - A user's demand on one op -------------------------------===//
+
+#include "lib/Transforms/Layout/Pins.h"
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/Leaves.h"
+#include "llvm/Support/Regex.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+static constexpr StringLiteral kKey = "mhlo_ext_pin",
+                               kStablehloAttrs = "mhlo.frontend_attributes",
+                               kHloAttrs = "frontend_attributes";
+
+static DictionaryAttr getDictionary(Operation *op, StringRef name) {
+  return dyn_cast_if_present<DictionaryAttr>(op->getDiscardableAttr(name));
+}
+
+/// Null unless the dictionary `name` has a string for `key`.
+static StringAttr getString(Operation *op, StringRef name, StringRef key) {
+  DictionaryAttr dictionary = getDictionary(op, name);
+  return dictionary ? dictionary.getAs<StringAttr>(key) : nullptr;
+}
+
+/// In HLO's text: what comes before the pin, its value, and what comes after.
+/// XLA leaves out the quotes around a value in braces.
+static SmallVector<StringRef, 5> matchHloPin(Operation *op) {
+  StringAttr text = getString(op, kVerbatimAttrName, kHloAttrs);
+  SmallVector<StringRef, 5> parts;
+  if (text && text.getValue().contains(kKey) &&
+      llvm::Regex(
+          ("^(.*[{,]) *" + kKey + R"( *= *("[^"]*"|\{[^}]*\}),?(.*)$)").str())
+          .match(text, &parts))
+    parts.erase(parts.begin());
+  return parts;
+}
+
+bool mhlo_ext::hasPin(Operation *op) {
+  return !op->getRawDictionaryAttrs().empty() &&
+         (op->getDiscardableAttr(kPinAttrName) ||
+          getString(op, kStablehloAttrs, kKey) || !matchHloPin(op).empty());
+}
+
+Attribute mhlo_ext::readPin(Operation *op) {
+  if (Attribute pin = op->getDiscardableAttr(kPinAttrName))
+    return pin;
+  StringAttr text = getString(op, kStablehloAttrs, kKey);
+  auto emitError = [&] { return op->emitError() << kKey << ": "; };
+  LayoutAttr pin = LayoutAttr::fromString(
+      op->getContext(), text ? text.getValue() : matchHloPin(op)[1].trim('"'),
+      emitError);
+  if (!pin || failed(verifyLayouts(pin, op->getResultTypes(), emitError)))
+    return {};
+  return pin;
+}
+
+/// Erases the entry if `value` is null, and the dictionary if that empties it.
+static void setEntry(Operation *op, StringRef name, StringRef key,
+                     Attribute value) {
+  NamedAttrList entries(getDictionary(op, name));
+  value ? entries.set(key, value) : entries.erase(key);
+  if (entries.empty())
+    op->removeDiscardableAttr(name);
+  else
+    op->setDiscardableAttr(name, entries.getDictionary(op->getContext()));
+}
+
+void mhlo_ext::removePin(Operation *op) {
+  if (!hasPin(op))
+    return;
+  op->removeDiscardableAttr(kPinAttrName);
+  if (getString(op, kStablehloAttrs, kKey))
+    setEntry(op, kStablehloAttrs, kKey, nullptr);
+  if (SmallVector<StringRef, 5> parts = matchHloPin(op); !parts.empty()) {
+    bool wasLast = parts[2].trim() == "}";
+    std::string rest =
+        ((wasLast ? parts[0].rtrim(',') : parts[0]) + parts[2]).str();
+    setEntry(op, kVerbatimAttrName, kHloAttrs,
+             rest == "{}" ? nullptr : StringAttr::get(op->getContext(), rest));
+  }
+}
