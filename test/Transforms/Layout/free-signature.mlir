@@ -1,4 +1,4 @@
-// RUN: mhlo-ext-opt %s -xla-layout-assign | FileCheck %s --implicit-check-not=mhlo_ext.copy
+// RUN: mhlo-ext-opt %s -xla-layout-assign=algorithm=propagate | FileCheck %s --implicit-check-not=mhlo_ext.copy
 
 // CHECK-LABEL: func @small_update_is_copied
 // CHECK-SAME:    (%[[BIG:[^:]+]]: {{[^%]*}}%[[SMALL:[^:]+]]: {{.*}} -> (tensor<4x4xf32> {mhlo.layout_mode = "{0,1}"

@@ -1,5 +1,5 @@
-// RUN: mhlo-ext-opt %s -xla-layout-assign=reverse-computation-order | FileCheck %s --implicit-check-not=mhlo_ext.copy
-// RUN: mhlo-ext-opt %s -xla-layout-assign | FileCheck %s --check-prefix=CALLEES
+// RUN: mhlo-ext-opt %s -xla-layout-assign='algorithm=propagate reverse-computation-order' | FileCheck %s --implicit-check-not=mhlo_ext.copy
+// RUN: mhlo-ext-opt %s -xla-layout-assign=algorithm=propagate | FileCheck %s --check-prefix=CALLEES
 
 sdy.mesh @line = <["a"=2]>
 

@@ -1,5 +1,5 @@
-// RUN: mhlo-ext-opt %s -xla-layout-assign='row-major=dot conv=nhwc' | FileCheck %s --implicit-check-not=mhlo_ext.copy
-// RUN: mhlo-ext-opt %s -xla-layout-assign='row-major=stablehlo.dot_general conv=nhwc' | FileCheck %s --implicit-check-not=mhlo_ext.copy
+// RUN: mhlo-ext-opt %s -xla-layout-assign='algorithm=propagate row-major=dot conv=nhwc' | FileCheck %s --implicit-check-not=mhlo_ext.copy
+// RUN: mhlo-ext-opt %s -xla-layout-assign='algorithm=propagate row-major=stablehlo.dot_general conv=nhwc' | FileCheck %s --implicit-check-not=mhlo_ext.copy
 
 // CHECK-LABEL: func @row_major_dot
 func.func @row_major_dot(%a: tensor<3x3xf32> {mhlo.layout_mode = "{0,1}"}) -> tensor<3x3xf32> {
