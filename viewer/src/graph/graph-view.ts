@@ -1,0 +1,141 @@
+import type { Item } from "../model/hierarchy";
+import { button, html, svg } from "../ui/dom";
+import { countOf, formatBytes } from "../ui/format";
+import { Camera, type Pose } from "./camera";
+import { type Layout, layOut, type PlacedEdge } from "./layout";
+import { drawNode, nodeSize, type Painter } from "./node-shapes";
+import type { Scene, SceneNode } from "./scene";
+
+const MAX_REMEMBERED_VIEWS = 100;
+
+interface View {
+  scene: Scene;
+  layout: Layout;
+  pose?: Pose;
+}
+
+/** The drawing of one scene at a time. Earlier ones are remembered, so that going back finds them as they were. */
+export class GraphView {
+  readonly element: HTMLElement;
+  private readonly edgeLayer = svg("g");
+  private readonly nodeLayer = svg("g");
+  private readonly frame: SVGElement;
+  private readonly remark = html("p", { class: "remark" });
+  private readonly camera: Camera;
+  private readonly views = new Map<string, View>();
+  private view?: View;
+  private selected = -1;
+
+  constructor(
+    private readonly painter: Painter,
+    private readonly onActivate: (node: SceneNode, open: boolean) => void,
+  ) {
+    const drawing = svg("g", { class: "drawing" }, this.edgeLayer, this.nodeLayer);
+    this.frame = svg("svg", { tabindex: 0, role: "group", "aria-label": "Graph" }, drawing);
+    this.camera = new Camera(this.frame, drawing);
+    const controls = html(
+      "div",
+      { class: "zoom segmented" },
+      button({ "aria-label": "Zoom out" }, () => this.camera.zoom(0.8), "−"),
+      button({ "aria-label": "Zoom in" }, () => this.camera.zoom(1.25), "+"),
+      button({}, () => this.camera.fit(), "Fit"),
+    );
+    this.element = html("div", { class: "graph" }, this.frame, controls, this.remark);
+  }
+
+  get nodes(): SceneNode[] {
+    return this.view?.scene.nodes ?? [];
+  }
+
+  /** `focus` is brought into sight; `selected` is marked too. */
+  show(key: string, makeScene: () => Scene, selected?: Item, focus = selected): void {
+    const view = this.views.get(key) ?? this.remember(key, makeScene());
+    const isNew = view !== this.view;
+    if (this.view) this.view.pose = this.camera.pose;
+    this.view = view;
+    this.selected = this.nodeOf(selected);
+    if (isNew) {
+      this.edgeLayer.replaceChildren(...view.layout.edges.map(drawEdge));
+      this.paintNodes();
+      const hidden = view.layout.edges.filter(({ style }) => style === "hidden").length;
+      this.remark.textContent = hidden ? `${countOf(hidden, "more edge")} on pointing at a box` : "";
+    } else this.markSelection();
+
+    const { boxes } = view.layout;
+    const focusBox = boxes[this.nodeOf(focus)];
+    this.camera.extent = view.layout;
+    if (view.pose) this.camera.moveTo(view.pose);
+    else if (boxes.length > 0) this.camera.frameAround(focusBox ?? { x: topCentre(view.layout), y: 0 });
+    if (focusBox) this.camera.reveal(focusBox);
+  }
+
+  paintNodes(): void {
+    const { scene, layout } = this.view!;
+    const hadFocus = this.nodeLayer.contains(document.activeElement);
+    const elements = scene.nodes.map((node, i) => {
+      const element = drawNode(this.painter, node, layout.boxes[i]);
+      element.addEventListener("click", (event) => {
+        const isOnOpener = (event.target as Element).closest(".opener") !== null;
+        // The second click of a double click on a group lands in the level that the first one opened.
+        if (event.detail < 2) this.onActivate(node, isOnOpener);
+        else if (i === this.selected) this.onActivate(node, true);
+      });
+      element.addEventListener("keydown", (event) => event.key === "Enter" && this.onActivate(node, i === this.selected));
+      element.addEventListener("focus", () => element.matches(":focus-visible") && this.camera.reveal(layout.boxes[i]));
+      element.addEventListener("pointerenter", () => this.lightEdgesOf(i));
+      element.addEventListener("pointerleave", () => this.lightEdgesOf(this.selected));
+      return element;
+    });
+    this.nodeLayer.replaceChildren(...elements);
+    if (hadFocus) this.frame.focus();
+    this.markSelection();
+  }
+
+  private remember(key: string, scene: Scene): View {
+    const view = { scene, layout: layOut(scene, (node) => nodeSize(this.painter.program, node)) };
+    if (this.views.size >= MAX_REMEMBERED_VIEWS) this.views.delete(this.views.keys().next().value!);
+    this.views.set(key, view);
+    return view;
+  }
+
+  private nodeOf(item?: Item): number {
+    return this.nodes.findIndex((node) => (node.kind === "op" && node.op === item) || (node.kind === "group" && node.group === item));
+  }
+
+  private markSelection(): void {
+    [...this.nodeLayer.children].forEach((element, i) => element.classList.toggle("selected", i === this.selected));
+    this.lightEdgesOf(this.selected);
+  }
+
+  private lightEdgesOf(node: number): void {
+    this.view!.layout.edges.forEach(({ edge }, i) => {
+      this.edgeLayer.children[i].classList.toggle("lit", edge.from === node || edge.to === node);
+    });
+  }
+}
+
+/** Where the top row is, which in a wide drawing can be far from the middle. */
+function topCentre({ boxes }: Layout): number {
+  const top = boxes.slice().sort((a, b) => a.y - b.y).slice(0, 5);
+  return top.reduce((sum, box) => sum + box.x, 0) / top.length;
+}
+
+function drawEdge({ edge, points, style }: PlacedEdge): SVGElement {
+  const end = points[points.length - 1];
+  let d = `M${points[0].x} ${points[0].y}`;
+  for (let i = 1; i < points.length; i++) {
+    const [a, b] = [points[i - 1], points[i]];
+    const pull = b.y >= a.y ? (b.y - a.y) / 2 : 60;
+    // An edge that dagre did not route bows aside, clear of the column of boxes between its ends.
+    const bow = style !== "routed" && Math.abs(b.x - a.x) < 100 ? Math.min(260, 120 + Math.abs(b.y - a.y) / 6) : 0;
+    d += `C${a.x + bow} ${a.y + pull} ${b.x + bow} ${b.y - pull} ${b.x} ${b.y}`;
+  }
+  const thickness = 1 + Math.min(2, Math.max(0, Math.log2(edge.bytes + 1) - 18) / 6);
+  return svg(
+    "g",
+    { class: `edge ${style}${edge.control ? " control" : ""}` },
+    svg("title", {}, edge.control ? "No data" : `${countOf(edge.values, "value")}, ${formatBytes(edge.bytes)}`),
+    svg("path", { d, "stroke-width": thickness }),
+    svg("path", { class: "arrow", d: `M${end.x} ${end.y}l-4 -6h8z` }),
+  );
+}

@@ -1,0 +1,79 @@
+import { Category, type Frame, type Op, type OpColumns, type ProgramData } from "./schema";
+
+/** A program, with the look-ups that its JSON leaves out. */
+export class Program {
+  readonly ops: OpColumns;
+  readonly size: number;
+  /** The ops of each computation, in program order. */
+  readonly bodies: Op[][];
+  readonly callers: Op[][];
+  /** The users of op `i` are `userList[userStart[i] .. userStart[i + 1]]`. */
+  private readonly userStart: Int32Array;
+  private readonly userList: Int32Array;
+
+  constructor(readonly data: ProgramData) {
+    this.ops = data.ops;
+    this.size = data.ops.name.length;
+    this.bodies = data.computations.map(() => []);
+    this.callers = data.computations.map(() => []);
+    this.userStart = new Int32Array(this.size + 1);
+    for (let op = 0; op < this.size; op++) {
+      this.bodies[this.ops.computation[op]].push(op);
+      for (const callee of this.ops.callees[op]) this.callers[callee].push(op);
+      for (const operand of this.ops.operands[op]) this.userStart[operand + 1]++;
+    }
+    for (let op = 0; op < this.size; op++) this.userStart[op + 1] += this.userStart[op];
+    this.userList = new Int32Array(this.userStart[this.size]);
+    const next = this.userStart.slice();
+    for (let op = 0; op < this.size; op++) {
+      for (const operand of this.ops.operands[op]) this.userList[next[operand]++] = op;
+    }
+  }
+
+  string = (id: number): string => this.data.strings[id];
+  name = (op: Op): string => this.string(this.ops.name[op]);
+  opcode = (op: Op): string => this.string(this.ops.opcode[op]);
+  scope = (op: Op): string => this.string(this.ops.scope[op]);
+  shape = (op: Op): string => this.string(this.ops.type[op]) + this.string(this.ops.layout[op]);
+  computationName = (computation: number): string => this.string(this.data.computations[computation].name);
+  shardingText = (sharding: number): string => (sharding < 0 ? "unsharded" : this.data.shardings[sharding].text);
+
+  /** A user appears once for each time that it reads the op. */
+  uses(op: Op): Int32Array {
+    return this.userList.subarray(this.userStart[op], this.userStart[op + 1]);
+  }
+
+  users(op: Op): Op[] {
+    return [...new Set(this.uses(op))];
+  }
+
+  find(name: string): Op | undefined {
+    const op = this.ops.name.findIndex((id) => this.data.strings[id] === name);
+    return op < 0 ? undefined : op;
+  }
+
+  /** A constant, or a broadcast of one: its edges say little about the flow of data. */
+  isLiteral(op: Op): boolean {
+    const { category, operands } = this.ops;
+    if (category[op] === Category.Constant) return true;
+    return (
+      category[op] === Category.Movement && operands[op].length === 1 && category[operands[op][0]] === Category.Constant
+    );
+  }
+
+  /** The source stack, innermost first. */
+  stack(op: Op): Frame[] {
+    const frames = new Set<Frame>();
+    let frame = this.data.frames[this.ops.frame[op]];
+    for (; frame && !frames.has(frame); frame = this.data.frames[frame.caller]) frames.add(frame);
+    return [...frames];
+  }
+
+  text(op: Op): string {
+    const operands = this.ops.operands[op].map(this.name).join(", ");
+    const parts = [`${this.name(op)} = ${this.shape(op)} ${this.opcode(op)}(${operands})`];
+    if (this.ops.attributes[op]) parts.push(this.string(this.ops.attributes[op]));
+    if (this.ops.sharding[op] >= 0) parts.push(`sharding=${this.shardingText(this.ops.sharding[op])}`);
+    return parts.join(", ");
+  }
+}

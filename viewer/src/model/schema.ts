@@ -1,0 +1,118 @@
+// The JSON that mhlo-ext-view writes into the page.
+
+export type Op = number;
+/** An index into `ProgramData.strings`. */
+export type StringId = number;
+
+export interface IndexEntry {
+  name: string;
+  file: string;
+  ops: number;
+  peak: number | null;
+  error: string | null;
+}
+
+export enum Category {
+  Other,
+  Collective,
+  Contraction,
+  Call,
+  Fusion,
+  Movement,
+  Parameter,
+  Reduction,
+  Tuple,
+  Elementwise,
+  Constant,
+  Domain,
+  Copy,
+}
+
+export interface Computation {
+  name: StringId;
+  kind: "entry" | "function" | "fusion" | "region";
+  roots: Op[];
+}
+
+/** One array for each field, indexed by op. A sharding or frame of -1 means none. */
+export interface OpColumns {
+  name: StringId[];
+  opcode: StringId[];
+  type: StringId[];
+  layout: StringId[];
+  sharding: number[];
+  bytes: number[];
+  computation: number[];
+  category: Category[];
+  scope: StringId[];
+  attributes: StringId[];
+  frame: number[];
+  operands: Op[][];
+  after: Op[][];
+  callees: number[][];
+}
+
+export interface Frame {
+  function: StringId;
+  file: StringId;
+  line: number;
+  caller: number;
+}
+
+export interface Sharding {
+  text: string;
+  /** Parts of each data dimension; empty unless tiled. */
+  cuts: number[];
+  /** Row-major over the cuts, then over replicas; empty if there are too many. */
+  devices: number[];
+}
+
+export interface LiveBuffer {
+  op: Op;
+  bytes: number;
+  type: StringId;
+}
+
+/** An op of -1 stands for a step or buffer that no op in the graph owns. */
+export interface Order {
+  ops: Op[];
+  bytes: number[];
+  peakStep: number;
+  buffers: LiveBuffer[];
+}
+
+export interface Memory {
+  lowerBound: number;
+  input: Order;
+  ours: Order;
+}
+
+export interface Move {
+  op: Op;
+  bytes: number;
+  runs: number;
+  from: StringId;
+  to: StringId;
+  reasons: [StringId, StringId];
+}
+
+export interface Resharding {
+  op: Op;
+  operand: Op;
+  bytes: number | null;
+  from: number;
+  to: number;
+}
+
+export interface ProgramData {
+  name: string;
+  strings: string[];
+  computations: Computation[];
+  ops: OpColumns;
+  frames: Frame[];
+  shardings: Sharding[];
+  memory: Memory | null;
+  moves: Move[];
+  reshardings: Resharding[];
+  notes: string[];
+}

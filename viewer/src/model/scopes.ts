@@ -1,0 +1,69 @@
+import type { Program } from "./program";
+import { Category, type Op } from "./schema";
+
+const NO_SCOPE: string[] = [];
+
+/** Splits at the slashes outside brackets, and drops the last part, which names the primitive. */
+export function enclosingScopes(opName: string): string[] {
+  const parts: string[] = [];
+  let depth = 0;
+  let start = 0;
+  for (let i = 0; i < opName.length; i++) {
+    const character = opName[i];
+    if (character === "(" || character === "[") depth++;
+    else if (character === ")" || character === "]") depth = Math.max(0, depth - 1);
+    // XLA joins the names of merged ops with semicolons.
+    else if (character === ";" && depth === 0) break;
+    else if (character === "/" && depth === 0) {
+      if (i > start) parts.push(opName.slice(start, i));
+      start = i + 1;
+    }
+  }
+  return parts;
+}
+
+/** Decides in which scope, and where in the order, each op is drawn. */
+export class Placement {
+  readonly scopes: string[][];
+  private readonly position: Int32Array;
+  private readonly parsed = new Map<number, string[]>();
+
+  constructor(private readonly program: Program) {
+    this.scopes = new Array<string[]>(program.size).fill(NO_SCOPE);
+    this.position = new Int32Array(program.size);
+  }
+
+  /**
+   * Fills `scopes` for a computation, and returns its ops in drawing order. Parameters and literals go next to
+   * their first user, and an op without a scope takes a neighbour's: else they would crowd the top level.
+   */
+  arrange(computation: number): Op[] {
+    const { program, scopes, position } = this;
+    const body = program.bodies[computation];
+    const roots = new Set(program.data.computations[computation].roots);
+    for (let i = body.length - 1; i >= 0; i--) {
+      const op = body[i];
+      const isSource = program.ops.category[op] === Category.Parameter || program.isLiteral(op);
+      position[op] = i;
+      scopes[op] = this.ownScopes(op);
+      if (!isSource && scopes[op].length > 0) continue;
+      const user = program.uses(op).find((user) => program.ops.computation[user] === computation);
+      if (user === undefined) continue;
+      scopes[op] = scopes[user];
+      if (isSource) position[op] = position[user];
+    }
+    for (const op of body) {
+      if (scopes[op].length > 0 || roots.has(op)) continue;
+      const operand = program.ops.operands[op].find((operand) => program.ops.computation[operand] === computation);
+      if (operand !== undefined) scopes[op] = scopes[operand];
+    }
+    return body.slice().sort((a, b) => position[a] - position[b]);
+  }
+
+  private ownScopes(op: Op): string[] {
+    const id = this.program.ops.scope[op];
+    let scopes = this.parsed.get(id);
+    if (!scopes) this.parsed.set(id, (scopes = enclosingScopes(this.program.string(id))));
+    return scopes;
+  }
+}

@@ -1,0 +1,31 @@
+// What the page shows is kept in the URL's hash, which gives links and the back button.
+
+export interface Route {
+  program?: number;
+  /** The name of the selected op, which also decides the level. */
+  op?: string;
+  level?: string;
+  /** Shows this page of the op's neighbourhood in place of its level. */
+  around?: number;
+  /** The call through which a shared function was opened. */
+  via?: string;
+}
+
+export function currentRoute(): Route {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const text = (name: string) => fields.get(name) ?? undefined;
+  const number = (name: string) => (/^\d+$/.test(text(name) ?? "") ? Number(text(name)) : undefined);
+  return { program: number("program"), op: text("op"), level: text("level"), around: number("around"), via: text("via") };
+}
+
+export function navigate(route: Route): void {
+  const fields = Object.entries(route).filter(([, value]) => value !== undefined);
+  const hash = `${new URLSearchParams(fields.map(([name, value]) => [name, `${value}`]))}`;
+  if (hash !== location.hash.slice(1)) history.pushState(null, "", `#${hash}`);
+  // pushState raises no event; raising one now shows the route within the same click.
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+export function onRouteChange(listener: () => void): void {
+  addEventListener("popstate", listener);
+}

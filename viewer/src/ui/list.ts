@@ -1,0 +1,60 @@
+import { button, type Child, html, tinted } from "./dom";
+import { formatCount, shorten } from "./format";
+
+const ROWS_A_STEP = 100;
+
+export interface Row {
+  title: string;
+  figure?: string;
+  details?: Child[];
+  /** The length of the row's bar, from 0 to 1. */
+  share?: number;
+  tint?: string;
+  onChoose?: () => void;
+}
+
+/** A list that makes its rows on demand, since it may have thousands. Arrow keys move through it. */
+export function list<T>(label: string, items: readonly T[], describe: (item: T) => Row, firstRows = 40): HTMLElement {
+  const element = html("div", { class: "list", role: "group", "aria-label": label });
+  let shown = 0;
+  const more = button({ class: "more" }, () => extend(ROWS_A_STEP)[0].focus());
+  const extend = (count: number) => {
+    const rows = items.slice(shown, shown + count).map((item) => drawRow(describe(item)));
+    shown += rows.length;
+    more.remove();
+    more.textContent = `Show more (${formatCount(items.length - shown)} left)`;
+    element.append(...rows, ...(shown < items.length ? [more] : []));
+    return rows;
+  };
+  extend(firstRows);
+  element.addEventListener("keydown", (event) => {
+    const row = event.target as Element;
+    const targets: Record<string, Element | null> = {
+      ArrowDown: row.nextElementSibling,
+      ArrowUp: row.previousElementSibling,
+      Home: element.firstElementChild,
+      End: element.lastElementChild,
+    };
+    const target = targets[event.key];
+    if (!(target instanceof HTMLElement)) return;
+    event.preventDefault();
+    target.focus();
+  });
+  return element;
+}
+
+function drawRow({ title, figure, details = [], share, tint, onChoose }: Row): HTMLElement {
+  const row = button(
+    { class: "row", "aria-disabled": !onChoose },
+    () => onChoose?.(),
+    html("span", { class: "name", title }, title),
+    html("span", { class: "figure" }, figure),
+    ...details.map((detail) => detail && html("span", { class: "detail" }, typeof detail === "string" ? shorten(detail, 240) : detail)),
+  );
+  if (share !== undefined) {
+    const bar = tinted(html("span", { class: "bar" }), tint ?? "var(--accent)");
+    bar.style.width = `${100 * (share || 0)}%`;
+    row.append(bar);
+  }
+  return row;
+}

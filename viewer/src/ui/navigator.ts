@@ -1,0 +1,10 @@
+import type { Group } from "../model/hierarchy";
+import type { Op } from "../model/schema";
+
+/** The moves that a part of the page can ask for. Each makes an entry in the browser's history. */
+export interface Navigator {
+  goToOp(op: Op): void;
+  showNeighbourhood(op: Op): void;
+  openLevel(level: Group): void;
+  openCallee(caller: Op, computation: number): void;
+}

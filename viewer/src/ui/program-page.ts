@@ -1,0 +1,144 @@
+import { COLOUR_MODES, type ColourMode, colouringBy } from "../graph/colouring";
+import { GraphView } from "../graph/graph-view";
+import { levelScene } from "../graph/level-scene";
+import { neighbourhoodScene } from "../graph/neighbourhood-scene";
+import type { Painter } from "../graph/node-shapes";
+import type { SceneNode } from "../graph/scene";
+import { Census } from "../model/census";
+import { type Group, Hierarchy } from "../model/hierarchy";
+import type { Program } from "../model/program";
+import type { Op } from "../model/schema";
+import { navigate, type Route } from "../route";
+import { levelDetails, opDetails } from "./details";
+import { button, chooser, html } from "./dom";
+import { findings } from "./findings";
+import { countOf, shorten } from "./format";
+import { legendEntries } from "./legend";
+import { MemoryChart } from "./memory-chart";
+import type { Navigator } from "./navigator";
+import { searchBox } from "./search-box";
+import { summary } from "./summary";
+
+/** One program: puts the parts of the page together, and keeps them in step with the route. */
+export class ProgramPage implements Navigator {
+  readonly element: HTMLElement;
+  private readonly hierarchy: Hierarchy;
+  private readonly painter: Painter;
+  private readonly graph: GraphView;
+  private readonly chart: MemoryChart | null;
+  private readonly breadcrumbs = html("nav", { class: "breadcrumbs", "aria-label": "Levels" });
+  private readonly legend = html("ul", { class: "legend", "aria-label": "Legend" });
+  private readonly details = html("aside", { class: "details", "aria-label": "Details", tabindex: -1 });
+  private route: Route = {};
+  private trail: Group[] = [];
+
+  /** `number` is the program's place in the index, if the page has one. */
+  constructor(
+    private readonly program: Program,
+    file: string,
+    private readonly number: number | undefined,
+  ) {
+    this.hierarchy = new Hierarchy(program);
+    this.painter = { program, census: new Census(program), colouring: colouringBy("op", program) };
+    this.graph = new GraphView(this.painter, (node, open) => this.activate(node, open));
+    this.chart = program.data.memory && new MemoryChart(program, program.data.memory, this);
+    const header = html(
+      "header",
+      {},
+      number !== undefined && button({ class: "link" }, () => navigate({}), "‹ Programs"),
+      html("h1", {}, program.data.name),
+      html("span", { class: "file", title: file }, `${countOf(program.size, "op")} · ${file}`),
+      searchBox(program, this),
+    );
+    const colours = html("div", { class: "colours" }, chooser("Colour by", COLOUR_MODES, (mode) => this.recolour(mode)), this.legend);
+    const stage = html("div", { class: "stage" }, this.breadcrumbs, this.graph.element, colours);
+    this.element = html("main", { class: "program" }, header, summary(program, this), findings(program, this), stage, this.details, this.chart?.element);
+  }
+
+  goToOp(op: Op): void {
+    this.go({ op: this.program.name(op) }, this.program.ops.computation[op]);
+  }
+
+  showNeighbourhood(op: Op, page = 0): void {
+    this.go({ op: this.program.name(op), around: page }, this.program.ops.computation[op]);
+  }
+
+  openLevel(level: Group): void {
+    this.go({ level: this.hierarchy.id(level) }, level.computation);
+  }
+
+  openCallee(caller: Op, computation: number): void {
+    this.hierarchy.enterThrough(caller);
+    this.openLevel(this.hierarchy.top(computation));
+  }
+
+  show(route: Route): void {
+    const { program, hierarchy } = this;
+    const [op, via] = [route.op, route.via].map((name) => (name === undefined ? undefined : program.find(name)));
+    if (via !== undefined) hierarchy.enterThrough(via);
+    const level = op === undefined ? (hierarchy.byId(route.level ?? "0") ?? hierarchy.top(0)) : hierarchy.home(op);
+    // On the way up, the box that the user came out of is kept in sight.
+    const exited = this.trail.includes(level) ? this.trail[this.trail.indexOf(level) + 1] : undefined;
+    const focus = op ?? (exited && (exited.parent ? exited : hierarchy.caller(exited.computation)));
+    const page = op !== undefined && hierarchy.isFoldedIntoUsers(op) ? (route.around ?? 0) : route.around;
+    this.route = { ...route, around: op === undefined ? undefined : page };
+    this.trail = hierarchy.trail(level);
+
+    this.showBreadcrumbs();
+    this.showDetails(op, level);
+    if (op !== undefined && page !== undefined) {
+      this.graph.show(`around ${op} ${page}`, () => neighbourhoodScene(program, op, page), op);
+    } else {
+      const key = `level ${hierarchy.id(level)} ${hierarchy.caller(level.computation)}`;
+      this.graph.show(key, () => levelScene(program, hierarchy, level), op, focus);
+    }
+    this.showLegend();
+    const callers = this.trail.filter((level) => !level.parent).map((level) => hierarchy.caller(level.computation));
+    this.chart?.mark([op, ...callers.reverse()].filter((op) => op !== undefined));
+    document.title = op === undefined ? program.data.name : `${program.name(op)} · ${program.data.name}`;
+  }
+
+  private go(route: Route, computation: number): void {
+    const isShared = this.program.callers[computation].length > 1;
+    navigate({ program: this.number, ...route, via: isShared ? this.program.name(this.hierarchy.caller(computation)!) : undefined });
+  }
+
+  private activate(node: SceneNode, open: boolean): void {
+    const { bodies, ops } = this.program;
+    const { op: centre, around } = this.route;
+    if (node.kind === "group") this.openLevel(node.group);
+    else if (node.kind === "more") this.showNeighbourhood(this.program.find(centre!)!, around! + 1);
+    else if (open && node.kind === "op" && ops.callees[node.op].length > 0) {
+      // Of a loop, this opens the body rather than the condition.
+      this.openCallee(node.op, ops.callees[node.op].reduce((a, b) => (bodies[b].length > bodies[a].length ? b : a)));
+    } else if (around === undefined) this.goToOp(node.op);
+    else this.showNeighbourhood(node.op);
+  }
+
+  private recolour(mode: ColourMode): void {
+    this.painter.colouring = colouringBy(mode, this.program);
+    this.graph.paintNodes();
+    this.showLegend();
+  }
+
+  private showLegend(): void {
+    this.legend.replaceChildren(...legendEntries(this.program, this.painter.colouring, this.graph.nodes));
+  }
+
+  private showBreadcrumbs(): void {
+    const isNeighbourhood = this.route.around !== undefined;
+    const crumbs: HTMLElement[] = this.trail.map((level) => button({ class: "link", title: level.label }, () => this.openLevel(level), shorten(level.label, 36)));
+    if (isNeighbourhood) crumbs.push(html("span", {}, `around ${shorten(this.route.op!, 36)}`));
+    crumbs[crumbs.length - 1].setAttribute("aria-current", "location");
+    this.breadcrumbs.replaceChildren(...crumbs);
+  }
+
+  private showDetails(op: Op | undefined, level: Group): void {
+    const { program, hierarchy, details, route } = this;
+    const hadFocus = details.contains(document.activeElement);
+    details.replaceChildren(op === undefined ? levelDetails(program, hierarchy, this, level) : opDetails(program, this, op));
+    if (op === undefined && route.op !== undefined) details.prepend(html("p", { class: "error", role: "alert" }, `No op is named ${route.op}.`));
+    details.scrollTop = 0;
+    if (hadFocus) details.focus();
+  }
+}

@@ -1,0 +1,71 @@
+// The answers at the top of the page.
+import type { Program } from "../model/program";
+import type { Op } from "../model/schema";
+import { button, html } from "./dom";
+import { countOf, formatBytes, formatPercent } from "./format";
+import { opNear, peakOf } from "./memory-chart";
+import type { Navigator } from "./navigator";
+
+interface Answer {
+  figure: string;
+  aside?: string;
+  detail: string;
+  op?: Op;
+}
+
+const NOT_MEASURED: Answer = { figure: "–", detail: "not measured; see the notes" };
+
+function peak({ data: { memory } }: Program): Answer {
+  if (!memory) return NOT_MEASURED;
+  const [input, ours] = [peakOf(memory.input), peakOf(memory.ours)];
+  return {
+    figure: formatBytes(input),
+    aside: ours < input ? `${formatBytes(ours)} in our order (−${formatPercent(input - ours, input)})` : "our order is no lower",
+    detail: `no order can go below ${formatBytes(memory.lowerBound)}`,
+    op: opNear(memory.input, memory.input.peakStep),
+  };
+}
+
+function largestBuffer(program: Program): Answer {
+  const order = program.data.memory?.input;
+  if (!order) return NOT_MEASURED;
+  if (order.buffers.length === 0) return { figure: "None", detail: "nothing is live" };
+  const { op, bytes, type } = order.buffers[0];
+  const detail = `${op < 0 ? "" : program.name(op)} ${program.string(type)}`;
+  return { figure: formatBytes(bytes), aside: `${formatPercent(bytes, peakOf(order))} of the peak`, detail, op: op < 0 ? undefined : op };
+}
+
+function largestCopy(program: Program): Answer {
+  const { moves } = program.data;
+  if (moves.length === 0) return { figure: "None", detail: "no copy is listed" };
+  const { op, bytes, from, to } = moves[0];
+  const detail = `${program.name(op)} ${program.string(from)} → ${program.string(to)}`;
+  return { figure: formatBytes(bytes), aside: `of ${countOf(moves.length, "copy", "copies")}`, detail, op };
+}
+
+function largestResharding(program: Program): Answer {
+  const { reshardings, shardings } = program.data;
+  if (reshardings.length === 0) return { figure: "None", detail: shardings.length ? "no edge joins two shardings" : "the program has no shardings" };
+  const { op, operand, bytes } = reshardings[0];
+  const figure = bytes === null ? "Unknown size" : formatBytes(bytes);
+  return { figure, aside: `of ${countOf(reshardings.length, "resharding")}`, detail: `${program.name(operand)} → ${program.name(op)}`, op };
+}
+
+export function summary(program: Program, navigator: Navigator): HTMLElement {
+  const card = (label: string, { figure, aside, detail, op }: Answer) => {
+    const lines = [
+      html("span", { class: "label" }, label),
+      html("span", {}, html("b", {}, figure), aside),
+      html("span", { class: "detail", title: detail }, detail),
+    ];
+    return op === undefined ? html("div", { class: "card empty" }, ...lines) : button({ class: "card" }, () => navigator.goToOp(op), ...lines);
+  };
+  return html(
+    "section",
+    { class: "summary", "aria-label": "Summary" },
+    card("Peak memory", peak(program)),
+    card("Largest buffer at the peak", largestBuffer(program)),
+    card("Largest copy", largestCopy(program)),
+    card("Largest resharding", largestResharding(program)),
+  );
+}
