@@ -25,6 +25,11 @@ def reprint_hlo(program: Path) -> str:
     return _jax.hlo_module_from_text(program.read_text()).to_string(options)
 
 
+def hlo_to_mlir(program: Path) -> str:
+    proto = _jax.hlo_module_from_text(program.read_text()).as_serialized_hlo_module_proto()
+    return _jax.mlir.xla_computation_to_mlir_module(_jax.XlaComputation(proto))
+
+
 def parse_mlir(text: str) -> ir.Module:
     """Parses and verifies. Unknown dialects are allowed only in text that mentions ours."""
     context = mlir.make_ir_context()
@@ -46,6 +51,7 @@ def mask_text_positions(text: str, source: Path) -> str:
 
 
 def all_operations(module: ir.Module) -> list[ir.Operation]:
+    """The ops do not keep `module` alive, so the caller must."""
     found = []
 
     def visit(op: ir.Operation) -> ir.WalkResult:
@@ -54,29 +60,6 @@ def all_operations(module: ir.Module) -> list[ir.Operation]:
 
     module.operation.walk(visit)
     return found
-
-
-def without_our_entries(attributes: ir.DictAttr) -> ir.DictAttr:
-    entries = [attributes[i] for i in range(len(attributes))]
-    return ir.DictAttr.get({e.name: e.attr for e in entries if not e.name.startswith(PREFIX)})
-
-
-def strip_layouts(text: str) -> str:
-    """Removes layout attributes and copies, neither of which changes a value."""
-    module = parse_mlir(text)
-    with module.context:
-        for op in all_operations(module):
-            if op.name == PREFIX + "copy":
-                op.result.replace_all_uses_with(op.operands[0])
-                op.erase()
-                continue
-            for name in list(op.attributes):
-                if name.startswith(PREFIX):
-                    del op.attributes[name]
-                elif name in ("arg_attrs", "res_attrs"):
-                    stripped = [without_our_entries(entry) for entry in op.attributes[name]]
-                    op.attributes[name] = ir.ArrayAttr.get(stripped)
-    return str(module)
 
 
 def random_arguments(text: str, seed: int) -> list[np.ndarray]:

@@ -6,41 +6,63 @@ from figures import Figure, geometric_mean
 from programs import for_each, select
 from xla_ref import XlaRejectedError
 
-LAYOUT_PASS = "--xla-layout-assign=algorithm=propagate row-major=dot conv=nhwc"
-XLA_TARGET = ("--pin=dot", "--conv=nhwc")
-MAX_MEAN_RATIO = 1.1
+ASSIGN = "--xla-layout-assign"
+MAX_MEAN_RATIO_OF_PROPAGATE = 1.1
+
+for_each_order = pytest.mark.parametrize("conv", ["nhwc", "nchw"])
 
 
-@pytest.fixture
-def measure(driver, xla, figures):
-    """Measures a program's moved bytes, once in a run. Fails unless XLA accepts our layouts."""
-    measured = figures["bytes moved between layouts"]
-
-    def measure(program):
-        for figure in measured:
-            if figure.program == program:
-                return figure
-        flat = xla.flat_form(program)
-        assigned = driver.to_hlo(flat, LAYOUT_PASS)
-        xla.check_same(assigned, flat)
-        ours = xla.check("moves", assigned, *XLA_TARGET)["moved_bytes"]
-        try:
-            figure = Figure(program, ours, xla.check("layout", flat, *XLA_TARGET)["moved_bytes"])
-        except XlaRejectedError:
-            figure = Figure(program, ours, None, "XLA cannot assign layouts")
-        measured.append(figure)
-        return figure
-
-    return measure
+def our_target(conv):
+    return f"row-major=dot conv={conv}"
 
 
+def xla_target(conv):
+    return "--pin=dot", f"--conv={conv}"
+
+
+def xlas_bytes(flat, conv, xla):
+    """None where XLA cannot assign layouts."""
+    try:
+        return xla.check("layout", flat, *xla_target(conv))["moved_bytes"]
+    except XlaRejectedError:
+        return None
+
+
+def checked_report(flat, algorithm, conv, driver, xla):
+    """The report, once XLA and our verifier accept the layouts and XLA counts the same moves."""
+    output, report = driver.with_report(flat, ASSIGN, f"algorithm={algorithm} {our_target(conv)}")
+    xla.check_same(output, flat)
+    driver.to_hlo(output, f"--xla-layout-verify={our_target(conv)}")
+    counted = xla.check("moves", output, *xla_target(conv))
+    assert (report["moves"], report["moved_bytes"]) == (counted["moves"], counted["moved_bytes"])
+    return report
+
+
+@for_each_order
 @for_each(select(".hlo"))
-def test_xla_accepts_our_layouts(program, measure):
-    measure(program)
+def test_search_is_between_the_bound_and_its_peers(program, conv, driver, xla, figures):
+    flat = xla.flat_form(program)
+    search = checked_report(flat, "search", conv, driver, xla)
+    propagate = checked_report(flat, "propagate", conv, driver, xla)
+    theirs = xlas_bytes(flat, conv, xla)
+    note = "XLA cannot assign layouts" if theirs is None else ""
+    figure = Figure(program, search["moved_bytes"], theirs, note)
+    figures[f"bytes moved between layouts, {conv}"].append(figure)
+
+    # The bound and the search weigh a move by how often it runs.
+    assert search["lower_bound_bytes"] <= search["weighted_bytes"] <= propagate["weighted_bytes"]
+    assert search["moved_bytes"] <= propagate["moved_bytes"]
+    assert theirs is None or search["moved_bytes"] <= theirs
 
 
-def test_mean_moved_bytes_are_close_to_xlas(measure):
-    mean = geometric_mean([measure(program) for program in select(".hlo")])
+@for_each_order
+def test_propagate_is_close_to_xla_in_the_mean(conv, driver, xla):
+    measured = []
+    for program in select(".hlo"):
+        flat = xla.flat_form(program)
+        _, report = driver.with_report(flat, ASSIGN, f"algorithm=propagate {our_target(conv)}")
+        measured.append(Figure(program, report["moved_bytes"], xlas_bytes(flat, conv, xla)))
+    mean = geometric_mean(measured)
     if mean is None:
         pytest.skip("no program has a ratio")
-    assert mean <= MAX_MEAN_RATIO
+    assert mean <= MAX_MEAN_RATIO_OF_PROPAGATE

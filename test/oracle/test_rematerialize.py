@@ -29,7 +29,8 @@ def work_in(text):
 
 
 def mlir_work_in(program):
-    names = (op.name for op in all_operations(parse_mlir(program.read_text())))
+    module = parse_mlir(program.read_text())
+    names = (op.name for op in all_operations(module))
     return collections.Counter(name for name in names if name != "stablehlo.constant")
 
 
