@@ -1,6 +1,6 @@
 # ./dev bench: measures our passes beside XLA's, in one run.
 
-benchmarks=(isolation wide_tuple memory rematerialization checkpoint)
+benchmarks=(isolation wide_tuple layouts memory rematerialization checkpoint)
 
 # Usage: run_benchmark NAME DIR...
 run_benchmark() {
