@@ -218,6 +218,45 @@ def XlaRematerializePass : Pass<"xla-rematerialize", "::mlir::ModuleOp"> {
   let statistics = [Statistic<"numRepeated", "repeated", "Ops added">];
 }
 
+class TextOption<string member, string flag, string meaning>
+    : Option<member, flag, "std::string", "\"\"", meaning>;
+class Switch<string member, string flag, string meaning>
+    : Option<member, flag, "bool", "false", meaning>;
+
+def XlaGraphDumpPass : Pass<"xla-graph-dump"> {
+  let summary = "Writes the program as a graph, and changes nothing";
+  let description = [{
+    Draws the entry function and all that it calls, in any dialect, as Graphviz
+    DOT, as a TensorFlow GraphDef in text, or as the viewer's page. It writes to
+    `path`, or else to the renderer that the host has registered.
+  }];
+  let options = !listconcat([
+    Option<"format", "format", "::mlir::mhlo_ext::GraphFormat",
+      "::mlir::mhlo_ext::GraphFormat::Dot", "What to write", [{::llvm::cl::values(
+        clEnumValN(GraphFormat::Dot, "dot", "Graphviz DOT"),
+        clEnumValN(GraphFormat::GraphDef, "graphdef", "GraphDef text"),
+        clEnumValN(GraphFormat::Html, "html", "a self-contained page"))}]>,
+    TextOption<"path", "path",
+               "A file, or a directory that gets a new file for each dump">,
+    TextOption<"function", "function", "The function to draw, if not the entry">,
+    TextOption<"title", "title", "DOT: the title, if not the module's name">,
+    Switch<"shardingColor", "sharding-color", "DOT: color by sharding, not by op">,
+    Switch<"metadata", "metadata", "DOT: show each op's scope and source">,
+    Switch<"ids", "ids", "DOT: show each op's number, the same on every run">,
+    Switch<"backendConfig", "backend-config", "DOT: show each backend_config">,
+    Switch<"collapseFusions", "collapse-fusions", "DOT: draw a fusion as one node">,
+    TextOption<"profile", "profile", "DOT: a JSON file of op names and times">,
+    TextOption<"around", "around", "DOT: draw only the neighborhood of this op">,
+    Option<"radius", "radius", "unsigned", "2", "How many edges that reaches">,
+    TextOption<"from", "from", "DOT: draw only the paths from this op">,
+    TextOption<"to", "to", "The op that those paths lead to">,
+    Option<"maxNodes", "max-nodes", "unsigned", "200",
+           "The most ops to draw of those paths, shortest first">,
+    Switch<"deviceScopes", "device-scopes",
+           "GraphDef: start the name of an op on device N with devN/">
+  ]<Option>, TargetOptions);
+}
+
 def XlaOptimizePass : Pass<"xla-optimize", "::mlir::ModuleOp"> {
   let summary = "Inlines, expands broadcasts, assigns layouts and schedules";
   let description = [{

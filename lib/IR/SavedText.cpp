@@ -9,7 +9,7 @@ using namespace mlir;
 
 StringRef mhlo_ext::decodeSavedText(StringRef bytes, std::string &storage) {
   ArrayRef<char> raw(bytes.data(), bytes.size());
-  if (llvm::hasUTF16ByteOrderMark(raw) &&
+  if (llvm::hasUTF16ByteOrderMark(raw) && raw.size() % 2 == 0 &&
       llvm::convertUTF16ToUTF8String(raw, storage))
     bytes = storage;
   bytes.consume_front("\xEF\xBB\xBF");

@@ -4,6 +4,7 @@ project_library(
     name = "Semantics",
     visibility = [
         "//:__pkg__",
+        "//lib/Graph:__pkg__",
         "//lib/Transforms:__pkg__",
     ],
     deps = [

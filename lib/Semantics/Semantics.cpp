@@ -132,7 +132,8 @@ Semantics::getTransposeBuilder(ArrayRef<Operation *> nearby) {
     StringRef dialect = op->getName().getDialectNamespace();
     if (dialect == "tosa")
       return getTosaBuilder();
-    if (dialect == "linalg")
+    if (isOneOf(dialect, "arith linalg math tensor") &&
+        op->getContext()->getLoadedDialect("linalg"))
       return getLinalgBuilder();
     if (isHloOnly(op) || isOneOf(dialect, "stablehlo chlo"))
       return getBuilder(op);

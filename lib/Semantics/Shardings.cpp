@@ -255,11 +255,6 @@ ShardingAttr Shardings::remap(ShardingAttr sharding,
 }
 
 void Shardings::permute(Operation *op, ArrayRef<Axes> axes) {
-  if (auto domain = dyn_cast<DomainOp>(op))
-    for (StringAttr name :
-         {domain.getOperandSideAttrName(), domain.getUserSideAttrName()})
-      if (auto side = op->getAttrOfType<ShardingAttr>(name))
-        op->setAttr(name, remap(collapse(side), axes.front()));
   if (findShardyResults(op))
     return permuteShardyResults(op, axes);
   if (!get(op))

@@ -40,6 +40,9 @@ struct Rewriter {
   bool areDimensions(std::initializer_list<StringRef> names, Value array) const;
   Integers getOthers(std::initializer_list<StringRef> names, Value array) const;
 
+  /// Of a select_and_scatter, whose ties go to whichever element comes first.
+  Integers getWideWindowDimensions() const;
+
   void permuteAlike(const AlikeOp &alike, Permutation &axes) const;
   void permuteBroadcast(Permutation &axes) const;
   void permuteReduce(Permutation &axes) const;
@@ -107,6 +110,15 @@ bool Rewriter::areDimensions(std::initializer_list<StringRef> names,
     count += static_cast<int64_t>(get(name).size());
   return count + static_cast<int64_t>(getOthers(names, array).size()) ==
          getRank(array.getType());
+}
+
+Integers Rewriter::getWideWindowDimensions() const {
+  Integers wide;
+  if (op->getName().stripDialect() == "select_and_scatter")
+    for (auto [dimension, size] : llvm::enumerate(get("window_dimensions")))
+      if (size > 1)
+        wide.push_back(static_cast<int64_t>(dimension));
+  return wide;
 }
 
 /// Whether the attributes of a gather or scatter fit its arrays. Nothing else
@@ -217,6 +229,8 @@ SharedSemantics::getOrderedDimensions(Operation *op) const {
                  {"rhs_batching_dimensions", "rhs_contracting_dimensions"},
                  op->getOperand(1))},
             {true, 0, attrs.getOthers({}, op->getResult(0))}};
+  if (mnemonic == "select_and_scatter")
+    return {{true, 0, attrs.getWideWindowDimensions()}};
   bool isGather = mnemonic == "gather";
   if (!isGather && mnemonic != "scatter")
     return {};
@@ -232,6 +246,11 @@ SharedSemantics::getOrderedDimensions(Operation *op) const {
 }
 
 void Rewriter::permuteAlike(const AlikeOp &alike, Permutation &axes) const {
+  Integers wide = getWideWindowDimensions();
+  const int64_t *next = wide.begin();
+  for (int64_t &dimension : axes.results.front())
+    if (llvm::is_contained(wide, dimension))
+      dimension = *next++;
   axes.followResult();
   const Axes &order = axes.results.front();
   if (isIdentityPermutation(order))

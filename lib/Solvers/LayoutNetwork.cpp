@@ -13,8 +13,9 @@ using llvm::SmallVector;
 using Fan = LayoutGraph::Fan;
 using Read = LayoutGraph::Read;
 
-/// Any order that is none of the variable's candidates.
-constexpr unsigned kOther = kNone;
+/// Any order that is none of the variable's candidates. Sets reserve the two
+/// numbers above it.
+constexpr unsigned kOther = kNone - 2;
 constexpr double kForbidden = std::numeric_limits<double>::infinity();
 /// A fan with more ways to be labelled gets a variable for its set of copies.
 constexpr size_t kMaxFanTable = 256, kMaxCopySets = 64;

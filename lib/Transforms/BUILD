@@ -2,6 +2,7 @@ load("//bazel:defs.bzl", "project_library")
 
 project_library(
     name = "Transforms",
+    textual_hdrs = ["Viewer.inc"],
     visibility = [
         "//:__pkg__",
         "//test:__subpackages__",
@@ -9,8 +10,17 @@ project_library(
     ],
     deps = [
         "//include:Transforms",
+        "//lib/Graph",
         "//lib/Semantics",
         "//lib/Solvers",
         "//mhlo_ext:passes",
     ],
+)
+
+# The viewer's bytes, as string literals.
+genrule(
+    name = "embed_viewer",
+    srcs = ["//viewer:bundle"],
+    outs = ["Viewer.inc"],
+    cmd = r"""cat /dev/null $(SRCS) | od -An -v -to1 | sed 's/ /\\/g; s/.*/"&"/' > $@""",
 )

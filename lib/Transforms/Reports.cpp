@@ -2,7 +2,7 @@
 
 #include "lib/Transforms/Reports.h"
 
-#include "lib/IR/OpSupport.h"
+#include "lib/IR/Origin.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -36,26 +36,12 @@ std::string mhlo_ext::toUtf8(StringRef text) {
 
 json::Value mhlo_ext::toJson(Location loc) {
   json::Object fields;
-  NameLoc named = getInstructionLoc(loc);
-  Location source = loc;
-  if (named) {
-    // An HLO instruction is at "name"(position), or with metadata at
-    // "name"(fused[position, "op_name"(source)]). JAX's ops are at
-    // "op_name"(source).
-    auto fused = dyn_cast<FusedLoc>(named.getChildLoc());
-    bool hasMetadata = fused && !fused.getLocations().empty() &&
-                       isa_and_present<DictionaryAttr>(fused.getMetadata());
-    if (hasMetadata || isa<FileLineColRange>(named.getChildLoc())) {
-      fields["name"] = toUtf8(named.getName());
-      named = hasMetadata ? dyn_cast<NameLoc>(fused.getLocations().back())
-                          : nullptr;
-    }
-  }
-  if (named && !named.getName().empty())
-    fields["op_name"] = toUtf8(named.getName());
-  if (named && named.findInstanceOf<FileLineColRange>())
-    source = named;
-  if (auto position = source->findInstanceOf<FileLineColRange>()) {
+  Origin origin(loc);
+  if (!origin.name.empty())
+    fields["name"] = toUtf8(origin.name);
+  if (!origin.opName.empty())
+    fields["op_name"] = toUtf8(origin.opName);
+  if (auto position = origin.source->findInstanceOf<FileLineColRange>()) {
     fields["file"] = toUtf8(position.getFilename());
     fields["line"] = position.getStartLine();
     fields["column"] = position.getStartColumn();

@@ -16,6 +16,7 @@ load("//bazel:defs.bzl", "COPTS")
     for name, library in [
         ("DimensionOrdersTest", "//lib/Solvers"),
         ("HostTest", "//:mhlo_ext"),
+        ("LayoutSearchTest", "//:mhlo_ext"),
         ("OptimalOrderTest", "//lib/Solvers"),
         ("OrderSearchTest", "//:mhlo_ext"),
         ("OrdersTest", "//lib/Solvers"),

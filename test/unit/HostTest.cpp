@@ -3,7 +3,7 @@
 #include "mhlo_ext/Semantics/ShardingReader.h"
 #include "mhlo_ext/Stablehlo/StandIns.h"
 #include "mhlo_ext/Transforms/DomainRegions.h"
-#include "mhlo_ext/Transforms/Passes.h"
+#include "mhlo_ext/Transforms/GraphRenderer.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
@@ -105,4 +105,21 @@ TEST_F(HostTest, EachFormOfAShardingReadsAlike) {
   EXPECT_EQ(reader->get(ops[0]->getResult(0)),
             reader->get(ops[2]->getResult(0)));
   EXPECT_FALSE(reader->get(ops[1]->getResult(0)));
+}
+
+TEST_F(HostTest, TheLastRendererGetsTheDumpsThatHaveNoPath) {
+  std::string messages, drawn;
+  ScopedDiagnosticHandler handler(
+      &context, [&](Diagnostic &message) { messages += message.str(); });
+  EXPECT_FALSE(run(createXlaGraphDumpPass()));
+  registerGraphRenderer([](StringRef, GraphFormat) { return failure(); });
+  EXPECT_FALSE(run(createXlaGraphDumpPass()));
+  registerGraphRenderer([&](StringRef text, GraphFormat format) {
+    drawn = format == GraphFormat::Dot ? text : "";
+    return std::string("shelf 3");
+  });
+  EXPECT_TRUE(run(createXlaGraphDumpPass()));
+  registerGraphRenderer({});
+  EXPECT_TRUE(StringRef(drawn).starts_with("digraph"));
+  EXPECT_TRUE(StringRef(messages).ends_with("the graph is at shelf 3"));
 }

@@ -13,6 +13,7 @@
 #include "mlir/Support/Timing.h"
 #include "mlir/Support/ToolUtilities.h"
 #include "mlir/Tools/ParseUtilities.h"
+#include "tools/common/Files.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -35,14 +36,6 @@ struct Job {
   LogicalResult write(ModuleOp module, raw_ostream &os) const;
 };
 } // namespace
-
-static OwningOpRef<ModuleOp>
-read(const std::shared_ptr<llvm::SourceMgr> &sources, MLIRContext &context) {
-  if (isHloText(
-          sources->getMemoryBuffer(sources->getMainFileID())->getBuffer()))
-    return readHlo(*sources, &context);
-  return parseSourceFile<ModuleOp>(sources, ParserConfig(&context));
-}
 
 /// For the flags that only MlirOptMain() implements: the module goes there and
 /// back as bytecode, which is slower.
@@ -98,7 +91,7 @@ LogicalResult Job::process(const std::shared_ptr<llvm::SourceMgr> &sources,
   TimingScope timing = timer.getRootScope();
 
   TimingScope reading = timing.nest("Parser");
-  OwningOpRef<ModuleOp> module = read(sources, context);
+  OwningOpRef<ModuleOp> module = readModule(sources, context);
   reading.stop();
   if (!module || failed(runPasses(module, timing)))
     return failure();

@@ -8,6 +8,7 @@
 namespace mlir::mhlo_ext {
 
 enum class ConvolutionLayout { Any, NCHW, NHWC };
+enum class GraphFormat { Dot, GraphDef, Html };
 enum class LayoutAlgorithm { Propagate, Search };
 enum class ScheduleAlgorithm { Best, List, Dfs, PostOrder, Bfs, Keep };
 

@@ -3,7 +3,7 @@
 #include "lib/Transforms/Broadcast/Expander.h"
 
 #include "lib/IR/CheckSupport.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;

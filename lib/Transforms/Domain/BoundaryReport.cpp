@@ -16,29 +16,22 @@ using namespace mlir::mhlo_ext;
 constexpr int64_t kBoundaryReportVersion = 1;
 
 namespace {
-/// One array that crosses a domain.
-struct Boundary {
-  Value source;
-  Operation *user;
-  Type type;
-  ShardingAttr from, to;
-  std::optional<int64_t> bytes;
-};
-
 class BoundaryFinder {
 public:
   explicit BoundaryFinder(Semantics &semantics)
       : semantics(semantics), shardings(semantics) {}
 
   void visit(DomainOp domain);
+  void visitUnfenced(Operation *user);
   std::vector<Boundary> boundaries;
 
 private:
-  void visitUse(DomainOp domain, OpOperand &use);
+  void visitUse(OpOperand &use, Value source, ShardingAttr operandSide,
+ ShardingAttr userSide);
 
   Semantics &semantics;
   Shardings shardings;
-  DenseSet<std::tuple<Operation *, unsigned, Attribute>> seen;
+  DenseSet<std::tuple<Value, unsigned, Attribute>> seen;
   DenseMap<std::tuple<Type, Attribute, Attribute>, std::optional<int64_t>>
       costs;
 };
@@ -50,11 +43,11 @@ static bool isKnown(ShardingAttr sharding) {
 }
 
 /// Between a tuple and its elements, only the leaves that the user takes cross.
-void BoundaryFinder::visitUse(DomainOp domain, OpOperand &use) {
+void BoundaryFinder::visitUse(OpOperand &use, Value source, ShardingAttr operandSide, ShardingAttr userSide) {
   Operation *user = use.getOwner();
   Flow flow = semantics.getTraits(user).flow;
   LeafCounter &counter = shardings.getLeafCounter();
-  Type type = domain.getType();
+  Type type = source.getType();
   unsigned firstFrom = 0, firstTo = 0;
   if (flow == Flow::TupleElement) {
     firstFrom = counter.offset(cast<TupleType>(type),
@@ -66,17 +59,17 @@ void BoundaryFinder::visitUse(DomainOp domain, OpOperand &use) {
   }
   for (auto [index, leaf] : llvm::enumerate(getLeafTypes(type))) {
     ShardingAttr from = shardings.getPart(
-        cast<ShardingAttr>(domain.getOperandSideAttr()), firstFrom + index, 1);
+        operandSide, firstFrom + index, 1);
     ShardingAttr to = shardings.getPart(
-        cast<ShardingAttr>(domain.getUserSideAttr()), firstTo + index, 1);
+        userSide, firstTo + index, 1);
     if (from == to || !isKnown(from) || !isKnown(to) ||
-        !seen.insert({domain, firstFrom + index, to}).second)
+        !seen.insert({use.get(), firstFrom + index, to}).second)
       continue;
     auto [cost, isNew] = costs.try_emplace({leaf, from, to});
     if (isNew)
-      cost->second = getReceivedBytes(leaf, from, to, getNumPartitions(domain));
+      cost->second = getReceivedBytes(leaf, from, to, getNumPartitions(user));
     boundaries.push_back(
-        {domain.getOperand(), user, leaf, from, to, cost->second});
+        {source, user, leaf, from, to, cost->second});
   }
 }
 
@@ -88,20 +81,43 @@ void BoundaryFinder::visit(DomainOp domain) {
   for (OpOperand *use : llvm::reverse(
            llvm::to_vector(llvm::make_pointer_range(domain->getUses()))))
     if (isDataUse(*use))
-      visitUse(domain, *use);
+      visitUse(*use, domain.getOperand(), cast<ShardingAttr>(domain.getOperandSideAttr()), cast<ShardingAttr>(domain.getUserSideAttr()));
+}
+
+void BoundaryFinder::visitUnfenced(Operation *user) {
+  for (OpOperand &use : getDataUses(user)) {
+    ShardingAttr to = shardings.get(use);
+    if (!to || use.get().getDefiningOp<DomainOp>())
+      continue;
+    if (ShardingAttr from = shardings.get(use.get()); from && from != to)
+      visitUse(use, use.get(), from, to);
+  }
+}
+
+std::vector<Boundary> mhlo_ext::findBoundaries(Operation *root,
+                                               Semantics &semantics,
+                                               bool withUnfenced) {
+  BoundaryFinder finder(semantics);
+  root->walk([&](Operation *op) {
+    if (auto domain = dyn_cast<DomainOp>(op))
+      finder.visit(domain);
+    else if (withUnfenced)
+      finder.visitUnfenced(op);
+  });
+  llvm::stable_sort(
+      finder.boundaries,
+      [](const Boundary &a, const Boundary &b) { return a.bytes > b.bytes; });
+  return std::move(finder.boundaries);
 }
 
 LogicalResult mhlo_ext::writeBoundaryReport(Operation *root, StringRef path,
                                             Semantics &semantics) {
-  BoundaryFinder finder(semantics);
-  root->walk([&](DomainOp domain) { finder.visit(domain); });
-  llvm::stable_sort(
-      finder.boundaries,
-      [](const Boundary &a, const Boundary &b) { return a.bytes > b.bytes; });
+  std::vector<Boundary> boundaries =
+      findBoundaries(root, semantics, /*withUnfenced=*/false);
   return writeReport(
       root, path, kBoundaryReportVersion, [&](llvm::json::OStream &json) {
         json.attributeArray("boundaries", [&] {
-          for (const Boundary &boundary : finder.boundaries)
+          for (const Boundary &boundary : boundaries)
             json.object([&] {
               json.attribute("received_bytes", boundary.bytes);
               json.attribute("type", toJson(boundary.type));

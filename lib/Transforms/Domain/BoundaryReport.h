@@ -7,6 +7,20 @@
 
 namespace mlir::mhlo_ext {
 
+/// One array that crosses from one known sharding to another.
+struct Boundary {
+  Value source;
+  Operation *user;
+  Type type;
+  ShardingAttr from, to;
+  std::optional<int64_t> bytes;
+};
+
+/// Those at domains, and `withUnfenced` also those that isolation would put a
+/// domain on. Largest first.
+std::vector<Boundary> findBoundaries(Operation *root, Semantics &semantics,
+                                     bool withUnfenced);
+
 /// Writes, as JSON, each sharding domain that has a sharding on both sides.
 LogicalResult writeBoundaryReport(Operation *root, StringRef path,
                                   Semantics &semantics);

@@ -3,7 +3,7 @@
 #include "lib/IR/OpSupport.h"
 #include "lib/Transforms/Domain/BoundaryReport.h"
 #include "lib/Transforms/Domain/Constants.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
 #include "mhlo_ext/Transforms/Passes.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 

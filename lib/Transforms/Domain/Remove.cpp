@@ -4,7 +4,7 @@
 #include "lib/IR/OpSupport.h"
 #include "lib/Transforms/Domain/Constants.h"
 #include "lib/Transforms/Domain/RebuiltOps.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
 namespace mlir::mhlo_ext {

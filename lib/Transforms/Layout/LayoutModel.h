@@ -6,7 +6,7 @@
 #include "lib/Semantics/Program.h"
 #include "lib/Transforms/Layout/Demands.h"
 #include "lib/Transforms/Layout/Target.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
 
 namespace mlir::mhlo_ext {
 

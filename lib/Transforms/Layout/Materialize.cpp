@@ -7,7 +7,8 @@
 #include "lib/Solvers/DimensionOrders.h"
 #include "lib/Transforms/Layout/PhysicalArrays.h"
 #include "lib/Transforms/Layout/Pins.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
+#include "mhlo_ext/IR/Ops.h"
 #include "mhlo_ext/Transforms/Passes.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/MapVector.h"
@@ -180,7 +181,8 @@ void Materializer::rewrite(Operation *op) {
   OpTraits traits = semantics.getTraits(op);
   Layouts layouts = getArrayLayouts(op->getResults());
   removePin(op);
-  if (!semantics.canPermute(op)) {
+  // All the domains around a region must go on saying the same of it.
+  if (!semantics.canPermute(op) || isa<DomainOp>(op)) {
     if (traits.flow != Flow::Copy || isHlo || hasControlEdges(op))
       return keepLogical(op, traits, layouts);
     // Nothing permutes this type, so the copy has no work left.

@@ -4,7 +4,7 @@
 
 #include "lib/IR/CheckSupport.h"
 #include "lib/Solvers/DimensionOrders.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
 #include "mhlo_ext/IR/Ops.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -66,6 +66,7 @@ Operation *PhysicalArrays::create(OpBuilder &builder, const Array &array,
   if (isIdentityPermutation(permutation)) {
     op = CopyOp::create(builder, loc, data);
   } else if (producer && producer->getNumOperands() == 0 &&
+             !semantics.getTraits(producer).runsBodies() &&
              semantics.canPermute(producer)) {
     // A constant is laid out again.
     op = builder.clone(*producer);

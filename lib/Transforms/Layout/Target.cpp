@@ -2,11 +2,10 @@
 
 #include "lib/Transforms/Layout/Target.h"
 
-#include "lib/IR/SavedText.h"
+#include "lib/Transforms/JsonFile.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -53,18 +52,20 @@ static llvm::Expected<LayoutTarget> readTarget(StringRef name) {
     return LayoutTarget();
   if (std::optional<LayoutTarget> preset = LayoutTarget::getPreset(name))
     return std::move(*preset);
-  auto file = llvm::MemoryBuffer::getFile(name);
-  if (!file)
-    return llvm::createStringError(file.getError().message() +
+  llvm::Expected<std::string> text = readTextFile(name);
+  if (!text)
+    return llvm::createStringError(toString(text.takeError()) +
                                    "; the presets are cpu, nchw and nhwc");
-  std::string storage;
-  return LayoutTarget::fromJson(decodeSavedText((*file)->getBuffer(), storage));
+  return LayoutTarget::fromJson(*text);
 }
 
 static bool isOpName(StringRef name, Operation *root) {
   auto isNamed = [&](OperationName op) { return Semantics::isNamed(op, name); };
-  // With a dialect in front, it may be of one that this program does not use.
-  return name.contains('.') || getSharedTraits(name) ||
+  // It may be of a dialect that this program does not use.
+  auto [dialect, mnemonic] = name.split('.');
+  if (!mnemonic.empty() && !root->getContext()->getLoadedDialect(dialect))
+    return true;
+  return getSharedTraits(name) ||
          llvm::any_of(root->getContext()->getRegisteredOperations(), isNamed) ||
          root->walk([&](Operation *op) {
                return isNamed(op->getName()) ? WalkResult::interrupt()
@@ -90,12 +91,18 @@ FailureOr<Target> Target::load(const TargetOptions &options, Operation *root) {
         "convolution",
         {{options.convolution == ConvolutionLayout::NCHW ? "nchw" : "nhwc"}}));
   for (auto [index, entry] : llvm::enumerate(loaded.target.getOps()))
-    if (!isOpName(entry.name, root))
-      return emitError(root->getLoc())
-             << (index < numOwn ? "the target" : "row-major") << " names '"
-             << entry.name
-             << "', which is no op; use an HLO opcode such as dot, or a name "
-                "such as stablehlo.dot_general";
+  {
+    if (isOpName(entry.name, root))
+      continue;
+    // A stand-in does not declare all the ops of its dialect.
+    bool mayExist = StringRef(entry.name).contains('.');
+    (mayExist ? emitWarning(root->getLoc()) : emitError(root->getLoc()))
+        << (index < numOwn ? "the target" : "row-major") << " names '" << entry.name
+        << "', which is no op; use an HLO opcode such as dot, or a name "
+           "such as stablehlo.dot_general";
+    if (!mayExist)
+      return failure();
+  }
   return loaded;
 }
 

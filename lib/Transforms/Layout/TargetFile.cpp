@@ -1,7 +1,7 @@
 //===- TargetFile.cpp - Targets, and their JSON ---------------------------===//
 
+#include "lib/Transforms/JsonFile.h"
 #include "lib/Transforms/Layout/Target.h"
-#include "llvm/Support/JSON.h"
 
 #include <cmath>
 
@@ -10,7 +10,7 @@ using namespace mlir::mhlo_ext;
 namespace json = llvm::json;
 
 constexpr int64_t kTargetVersion = 1;
-constexpr size_t kMaxOptions = 64, kMaxNesting = 16;
+constexpr size_t kMaxOptions = 64;
 
 static llvm::Error check(StringRef name, ArrayRef<LayoutOption> options) {
   auto fail = [&](const Twine &problem) {
@@ -62,12 +62,6 @@ std::optional<LayoutTarget> LayoutTarget::getPreset(StringRef name) {
        {"cholesky", "convolution", "fft", "sort", "topk", "triangular-solve"})
     target.ops.push_back({op.str(), {{"row-major"}}});
   return target;
-}
-
-static SmallVector<StringRef> getSortedKeys(const json::Object &object) {
-  auto keys = llvm::to_vector_of<StringRef>(llvm::make_first_range(object));
-  llvm::sort(keys);
-  return keys;
 }
 
 static bool hasOnly(const json::Object &object, StringRef known,
@@ -124,25 +118,8 @@ static bool read(const json::Value *value,
   return true;
 }
 
-/// LLVM's parser recurses without a limit.
-static bool isShallow(StringRef text) {
-  size_t depth = 0;
-  bool isQuoted = false;
-  for (size_t at = 0; at < text.size() && depth <= kMaxNesting; ++at) {
-    char c = text[at];
-    at += isQuoted && c == '\\';
-    isQuoted ^= c == '"';
-    depth += !isQuoted && (c == '[' || c == '{');
-    depth -= !isQuoted && depth > 0 && (c == ']' || c == '}');
-  }
-  return depth <= kMaxNesting;
-}
-
 llvm::Expected<LayoutTarget> LayoutTarget::fromJson(StringRef text) {
-  if (!isShallow(text))
-    return llvm::createStringError("it is nested more than " +
-                                   Twine(kMaxNesting) + " deep");
-  llvm::Expected<json::Value> parsed = json::parse(text);
+  llvm::Expected<json::Value> parsed = parseJson(text);
   if (!parsed)
     return parsed.takeError();
   json::Path::Root root("target");
@@ -156,10 +133,11 @@ llvm::Expected<LayoutTarget> LayoutTarget::fromJson(StringRef text) {
                                    ", but this mhlo_ext reads 1 to " +
                                    Twine(kTargetVersion));
   const json::Object &object = *parsed->getAsObject();
-  std::string preset;
+  std::string description, preset;
   std::vector<Entry> ops, customCalls;
   if (!hasOnly(object, "version description preset ops custom_calls", path) ||
-      !mapper.mapOptional("preset", preset) ||
+      !mapper.mapOptional("description", description) ||
+!mapper.mapOptional("preset", preset) ||
       !read(object.get("ops"), ops, path.field("ops")) ||
       !read(object.get("custom_calls"), customCalls,
             path.field("custom_calls")))

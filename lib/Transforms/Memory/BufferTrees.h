@@ -5,7 +5,7 @@
 
 #include "lib/Semantics/Semantics.h"
 #include "lib/Solvers/Lists.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
 
 namespace mlir::mhlo_ext {
 

@@ -396,6 +396,16 @@ std::vector<Order> HeapModel::getWrittenOrders() const {
   return orders;
 }
 
+std::vector<Operation *> HeapModel::getOpsOfMoments() const {
+  std::vector<Operation *> ops;
+  for (Frame frame : problem.frames) {
+    Block *body = bodies[frame.body];
+    ops.resize(frame.getMoment(0), body->getParentOp());
+    llvm::append_range(ops, llvm::make_pointer_range(llvm::drop_end(*body)));
+  }
+  return ops;
+}
+
 FailureOr<int64_t> mhlo_ext::measurePeak(ModuleOp module) {
   Semantics semantics;
   FailureOr<Program> program = Program::analyze(module, semantics);

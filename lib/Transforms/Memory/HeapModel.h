@@ -24,6 +24,8 @@ struct HeapModel {
 
   /// The order that the ops have now.
   std::vector<Order> getWrittenOrders() const;
+  /// By moment: its op, or for the start of a frame, the op that has the body.
+  std::vector<Operation *> getOpsOfMoments() const;
   HeapProfile measureWritten() const {
     return simulateHeap(problem, getWrittenOrders());
   }

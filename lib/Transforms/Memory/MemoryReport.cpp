@@ -36,20 +36,14 @@ private:
   json::OStream &out;
   const HeapModel &model;
   HeapProfile profile;
-  /// By moment: its op, or for the start of a frame, the op that has the body.
+  /// By moment.
   std::vector<Operation *> ops;
 };
 } // namespace
 
 ReportWriter::ReportWriter(json::OStream &out, const HeapModel &model,
                            ArrayRef<Order> orders)
-    : out(out), model(model), profile(simulateHeap(model.problem, orders)) {
-  for (HeapProblem::Frame frame : model.problem.frames) {
-    Block *body = model.bodies[frame.body];
-    ops.resize(frame.getMoment(0), body->getParentOp());
-    llvm::append_range(ops, llvm::make_pointer_range(llvm::drop_end(*body)));
-  }
-}
+    : out(out), model(model), profile(simulateHeap(model.problem, orders)), ops(model.getOpsOfMoments()) {}
 
 void ReportWriter::writeOp(unsigned moment) {
   out.attribute("op", ops[moment]->getName().getStringRef());

@@ -3,7 +3,7 @@
 #include "lib/Transforms/Memory/PlanEdit.h"
 
 #include "lib/IR/OpSupport.h"
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;

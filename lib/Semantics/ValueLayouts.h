@@ -1,7 +1,7 @@
 //===- ValueLayouts.h - Where a value's layouts are kept --------*- C++ -*-===//
 
-#ifndef MHLO_EXT_LIB_TRANSFORMS_LAYOUT_VALUELAYOUTS_H
-#define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_VALUELAYOUTS_H
+#ifndef MHLO_EXT_LIB_SEMANTICS_VALUELAYOUTS_H
+#define MHLO_EXT_LIB_SEMANTICS_VALUELAYOUTS_H
 
 #include "lib/Semantics/Semantics.h"
 
@@ -30,4 +30,4 @@ Operation *findCopyPlace(Value value, Operation *user, Semantics &semantics);
 
 } // namespace mlir::mhlo_ext
 
-#endif // MHLO_EXT_LIB_TRANSFORMS_LAYOUT_VALUELAYOUTS_H
+#endif // MHLO_EXT_LIB_SEMANTICS_VALUELAYOUTS_H

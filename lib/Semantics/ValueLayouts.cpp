@@ -1,6 +1,6 @@
 //===- ValueLayouts.cpp - Where layouts are kept --------------------------===//
 
-#include "lib/Transforms/Layout/ValueLayouts.h"
+#include "lib/Semantics/ValueLayouts.h"
 
 #include "lib/IR/Leaves.h"
 #include "lib/IR/OpSupport.h"

@@ -1,7 +1,10 @@
 //===- Files.cpp - The driver's input and output --------------------------===//
 
-#include "tools/opt/Files.h"
+#include "tools/common/Files.h"
 
+#include "lib/IR/SavedText.h"
+#include "mhlo_ext/Hlo/HloText.h"
+#include "mlir/Parser/Parser.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
@@ -24,19 +27,14 @@ std::unique_ptr<llvm::MemoryBuffer> mhlo_ext::readInput(StringRef path) {
     (void)report("read", path, file.getError().message());
     return nullptr;
   }
-  StringRef text = (*file)->getBuffer();
   std::string converted;
-  // PowerShell's `>` writes UTF-16.
-  if (ArrayRef bytes(text.data(), text.size());
-      llvm::hasUTF16ByteOrderMark(bytes)) {
-    if (bytes.size() % 2 || !llvm::convertUTF16ToUTF8String(bytes, converted)) {
-      (void)report("read", path, "it starts like UTF-16, but is not");
-      return nullptr;
-    }
-    text = converted;
-  } else if (!text.consume_front("\xEF\xBB\xBF")) {
-    return std::move(*file);
+  StringRef bytes = (*file)->getBuffer(), text = decodeSavedText(bytes, converted);
+  if (llvm::hasUTF16ByteOrderMark(ArrayRef(text.data(), text.size()))) {
+    (void)report("read", path, "it starts like UTF-16, but is not");
+    return nullptr;
   }
+  if (text.data() == bytes.data())
+    return std::move(*file);
   return llvm::MemoryBuffer::getMemBufferCopy(text,
                                               (*file)->getBufferIdentifier());
 }
@@ -87,4 +85,12 @@ mhlo_ext::writeOutput(StringRef path,
   if (llvm::Error error = temporary->keep(target))
     return report("write", path, toString(std::move(error)));
   return success();
+}
+
+OwningOpRef<ModuleOp>
+mhlo_ext::readModule(const std::shared_ptr<llvm::SourceMgr> &sources, MLIRContext &context) {
+  if (isHloText(
+          sources->getMemoryBuffer(sources->getMainFileID())->getBuffer()))
+    return readHlo(*sources, &context);
+  return parseSourceFile<ModuleOp>(sources, ParserConfig(&context));
 }

@@ -1,8 +1,11 @@
 //===- Files.h - The driver's input and output ------------------*- C++ -*-===//
 
-#ifndef MHLO_EXT_TOOLS_OPT_FILES_H
-#define MHLO_EXT_TOOLS_OPT_FILES_H
+#ifndef MHLO_EXT_TOOLS_COMMON_FILES_H
+#define MHLO_EXT_TOOLS_COMMON_FILES_H
 
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/SourceMgr.h"
 #include "mlir/Support/LLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -17,6 +20,10 @@ std::unique_ptr<llvm::MemoryBuffer> readInput(StringRef path);
 LogicalResult writeOutput(StringRef path,
                           function_ref<LogicalResult(raw_ostream &)> write);
 
+/// Reads HLO text, MLIR text or MLIR bytecode; null after an error.
+OwningOpRef<ModuleOp> readModule(const std::shared_ptr<llvm::SourceMgr> &sources,
+                                 MLIRContext &context);
+
 } // namespace mlir::mhlo_ext
 
-#endif // MHLO_EXT_TOOLS_OPT_FILES_H
+#endif // MHLO_EXT_TOOLS_COMMON_FILES_H

@@ -1,0 +1,270 @@
+//===- Graph.cpp - A program of any dialect, as nodes and edges -----------===//
+
+#include "lib/Graph/Graph.h"
+
+#include "lib/IR/Functions.h"
+#include "lib/IR/OpSupport.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+using Computation = Graph::Computation;
+
+static constexpr std::pair<Category, StringLiteral> kCategories[] = {
+    {Category::Copy, "copy copy-start copy-done"},
+    {Category::Domain, "domain"},
+    {Category::Fusion, "fusion map"},
+    {Category::Contraction,
+     "dot convolution fft ragged-dot cholesky triangular-solve matmul "
+     "batch-matmul matvec contract conv2d conv3d depthwise-conv2d"},
+    {Category::Call, "call while conditional custom-call if case composite"},
+    {Category::Movement,
+     "broadcast reshape transpose concatenate concat pad reverse gather scatter "
+     "dynamic-slice dynamic-update-slice dynamic-reshape "
+     "dynamic-broadcast-in-dim extract-slice insert-slice expand-shape "
+     "collapse-shape tile"},
+    {Category::Reduction,
+     "reduce reduce-window select-and-scatter batch-norm-grad "
+     "batch-norm-inference batch-norm-training reduce-sum reduce-max "
+     "reduce-min avg-pool2d max-pool2d"},
+    {Category::Plumbing, "tuple get-tuple-element bitcast after-all"},
+    {Category::Elementwise, "slice sort rng rng-bit-generator iota topk"},
+};
+
+static Category categorize(StringRef opcode, OpTraits traits) {
+  for (auto [category, opcodes] : kCategories)
+    if (isOneOf(opcode, opcodes))
+      return category;
+  if (traits.flow == Flow::Constant && opcode != "empty")
+    return Category::Constant;
+  if (traits.runsBodies())
+    return Category::Call;
+  if (traits.effect == Effect::Ordered ||
+      isOneOf(opcode.split('-').first, "send recv infeed outfeed"))
+    return Category::Collective;
+  if (traits.passesArraysOn())
+    return Category::Plumbing;
+  return traits.reuse == Reuse::AnyOperand || traits.layout == LayoutRule::Same
+             ? Category::Elementwise
+             : Category::Other;
+}
+
+static bool onlyReturns(Operation *op) {
+  StringRef mnemonic = op->getName().stripDialect();
+  return op == &op->getBlock()->back() && op->getNumResults() == 0 &&
+         op->getNumRegions() == 0 &&
+         (op->hasTrait<OpTrait::ReturnLike>() ||
+          isOneOf(mnemonic, "return yield condition"));
+}
+
+namespace mlir::mhlo_ext {
+class NodeCollector {
+public:
+  NodeCollector(Operation *root, Semantics &semantics, Shardings &shardings)
+      : root(root), semantics(semantics), shardings(shardings) {}
+
+  FailureOr<Graph> build(StringRef start);
+
+private:
+  LogicalResult addStarts(StringRef start);
+  unsigned addComputation(Region *region, Computation::Kind kind,
+                          const Twine &name, unsigned caller);
+  void addNode(Graph::Node node);
+  void addOp(Operation *op, unsigned computation);
+  void addNodes(unsigned computation);
+  void addEdges();
+
+  Operation *root;
+  Semantics &semantics;
+  Shardings &shardings;
+  Graph graph;
+  DenseMap<Region *, unsigned> numbers;
+  DenseMap<OperationName, std::pair<StringRef, Category>> kinds;
+};
+} // namespace mlir::mhlo_ext
+
+unsigned NodeCollector::addComputation(Region *region, Computation::Kind kind,
+                                      const Twine &name, unsigned caller) {
+  auto [number, isNew] = numbers.try_emplace(region, graph.computations.size());
+  if (isNew) {
+    graph.computations.push_back({kind, region, name.str()});
+    graph.computations.back().caller = caller;
+  }
+  return number->second;
+}
+
+void NodeCollector::addNode(Graph::Node node) {
+  unsigned number = graph.nodes.size();
+  Origin origin(node.getLoc());
+  // JAX names its arguments, and HLO everything.
+  std::string name = (origin.name.empty() && !node.op ? origin.opName : origin.name).str();
+  StringRef stem = name.empty() ? node.opcode : StringRef(name);
+  std::string unique = name.empty() ? (stem + "." + Twine(number)).str() : name;
+  while (!graph.names.try_emplace(unique, number).second)
+    unique += "." + std::to_string(number);
+  node.name = graph.names.find(unique)->first();
+  graph.nodes.push_back(node);
+}
+
+void NodeCollector::addOp(Operation *op, unsigned computation) {
+  auto [kind, isNew] = kinds.try_emplace(op->getName());
+  if (isNew) {
+    std::string opcode = getHloOpcode(op->getName().stripDialect());
+    bool isHlos = isOneOf(op->getName().getDialectNamespace(),
+                          "mhlo_ext stablehlo mhlo func");
+    kind->second = {
+        isHlos ? graph.opcodes.insert(opcode).first->first()
+               : op->getName().getStringRef(),
+        categorize(opcode, semantics.getDialect(op).getTraits(
+                               op->getName().stripDialect()))};
+  }
+  StringRef opcode = kind->second.first;
+  Category category = kind->second.second;
+  if (auto unknown = opcode == "unknown" ? op->getAttrOfType<StringAttr>("opcode")
+                                         : nullptr)
+    opcode = unknown;
+  if (category == Category::Other && op->hasTrait<OpTrait::Elementwise>())
+    category = Category::Elementwise;
+  unsigned node = graph.nodes.size();
+  graph.nodeOfOp[op] = node;
+  addNode({op, {}, computation, {}, opcode, category, shardings.get(op)});
+
+  SmallVector<unsigned> callees;
+  for (Region &region : op->getRegions())
+    if (!region.empty())
+      callees.push_back(addComputation(
+          &region, Computation::Region,
+          graph.nodes[node].name + ".region." + Twine(region.getRegionNumber()),
+          node));
+  // Outside the root, another thread may be at work.
+  if (root->hasTrait<OpTrait::SymbolTable>())
+    forEachSymbol(op, [&](FlatSymbolRefAttr symbol) {
+      auto function =
+          semantics.getSymbols().lookupNearestSymbolFrom<FunctionOpInterface>(
+              op, symbol);
+      if (function && !function.isExternal())
+        callees.push_back(addComputation(&function.getFunctionBody(),
+                                         opcode == "fusion" ? Computation::Fusion
+                                                            : Computation::Function,
+                                         function.getName(), node));
+    });
+  graph.callees.append(callees);
+}
+
+void NodeCollector::addNodes(unsigned computation) {
+  unsigned first = graph.nodes.size();
+  for (Block &block : *graph.computations[computation].region) {
+    graph.firstArguments[&block] = graph.nodes.size();
+    for (BlockArgument argument : block.getArguments()) {
+      addNode({nullptr, argument, computation, {}, "parameter",
+               Category::Parameter, shardings.get(argument)});
+      graph.callees.append({});
+    }
+    for (Operation &op : block)
+      if (!onlyReturns(&op))
+        addOp(&op, computation);
+  }
+  graph.computations[computation].firstNode = first;
+  graph.computations[computation].numNodes = graph.nodes.size() - first;
+}
+
+void NodeCollector::addEdges() {
+  auto findAll = [&](ValueRange values) {
+    SmallVector<unsigned> found;
+    for (Value value : values)
+      if (unsigned node = graph.find(value); node != kNone)
+        found.push_back(node);
+    return found;
+  };
+  Lists distinct;
+  for (const Graph::Node &node : graph.nodes) {
+    ValueRange all, data;
+    if (node.op) {
+      all = node.op->getOperands();
+      data = getDataOperands(node.op);
+    }
+    SmallVector<unsigned> operands = findAll(data);
+    graph.operands.append(operands);
+    graph.after.append(findAll(all.drop_front(data.size())));
+    llvm::sort(operands);
+    distinct.append(ArrayRef(operands.begin(), llvm::unique(operands)));
+  }
+  graph.users = distinct.invert(graph.nodes.size());
+  for (Computation &computation : graph.computations)
+    for (Block &block : *computation.region)
+      if (!block.empty() && onlyReturns(&block.back()))
+        llvm::append_range(computation.roots, findAll(block.back().getOperands()));
+  for (const Computation &computation : graph.computations)
+    graph.rootSet.insert_range(computation.roots);
+}
+
+LogicalResult NodeCollector::addStarts(StringRef start) {
+  auto add = [&](FunctionOpInterface function) {
+    addComputation(&function.getFunctionBody(),
+                   graph.computations.empty() ? Computation::Entry
+                                              : Computation::Function,
+                   function.getName(), kNone);
+  };
+  SmallVector<FunctionOpInterface> functions;
+  if (auto function = dyn_cast<FunctionOpInterface>(root))
+    functions.push_back(function);
+  else if (root->getNumRegions() > 0)
+    llvm::append_range(functions, root->getRegion(0).getOps<FunctionOpInterface>());
+  if (!start.empty()) {
+    for (FunctionOpInterface function : functions)
+      if (function.getName() == start.ltrim("@%"))
+        add(function);
+    if (graph.computations.empty())
+      return emitError(root->getLoc()) << "there is no function '" << start << "'";
+    return success();
+  }
+  if (auto module = dyn_cast<ModuleOp>(root))
+    if (func::FuncOp entry = findEntry(module))
+      add(entry);
+  bool hasPublic = llvm::any_of(functions, [](FunctionOpInterface function) {
+    return function.isPublic();
+  });
+  for (FunctionOpInterface function : functions)
+    if (!function.isExternal() && (function.isPublic() || !hasPublic))
+      add(function);
+  if (graph.computations.empty() && root->getNumRegions() > 0)
+    addComputation(&root->getRegion(0), Computation::Entry, graph.name, kNone);
+  if (graph.computations.empty())
+    return emitError(root->getLoc()) << "this op has no region to draw";
+  return success();
+}
+
+FailureOr<Graph> NodeCollector::build(StringRef start) {
+  auto symbol = root->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+  graph.name = symbol ? symbol.getValue() : root->getName().stripDialect();
+  if (failed(addStarts(start)))
+    return failure();
+  for (unsigned next = 0; next < graph.computations.size(); ++next)
+    addNodes(next);
+  addEdges();
+  return std::move(graph);
+}
+
+FailureOr<Graph> Graph::build(Operation *root, StringRef start,
+                              Semantics &semantics, Shardings &shardings) {
+  return NodeCollector(root, semantics, shardings).build(start);
+}
+
+unsigned Graph::find(Value value) const {
+  auto argument = dyn_cast<BlockArgument>(value);
+  if (!argument)
+    return find(value.getDefiningOp());
+  auto first = firstArguments.find(argument.getOwner());
+  return first == firstArguments.end() ? kNone
+                                       : first->second + argument.getArgNumber();
+}
+
+unsigned Graph::find(StringRef nodeName) const {
+  for (StringRef spelling : {nodeName, nodeName.ltrim('%')})
+    if (auto found = names.find(spelling); found != names.end())
+      return found->second;
+  auto found = llvm::find_if(nodes, [&](const Node &node) {
+    return Origin(node.getLoc()).opName == nodeName;
+  });
+  return found == nodes.end() ? kNone : found - nodes.begin();
+}

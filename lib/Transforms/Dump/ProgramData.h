@@ -1,0 +1,41 @@
+//===- ProgramData.h - What the page shows of one program -------*- C++ -*-===//
+
+#ifndef MHLO_EXT_LIB_TRANSFORMS_DUMP_PROGRAMDATA_H
+#define MHLO_EXT_LIB_TRANSFORMS_DUMP_PROGRAMDATA_H
+
+#include "lib/Graph/Graph.h"
+#include "lib/Transforms/Layout/Target.h"
+
+namespace mlir::mhlo_ext {
+
+struct ShownProgram {
+  Operation *root;
+  const Graph &graph;
+  /// For the reasons of copies.
+  Target &target;
+  Semantics &semantics;
+  Shardings &shardings;
+};
+
+struct ProgramSummary {
+  struct Memory {
+    int64_t inputPeak, bestPeak, lowerBound;
+  };
+  struct Traffic {
+    size_t count = 0;
+    double bytes = 0;
+  };
+
+  size_t numOps = 0;
+  std::optional<Memory> memory;
+  Traffic moves, reshardings;
+  /// Why a part is missing.
+  std::vector<std::string> notes;
+};
+
+/// Writes the JSON that viewer/ reads. It changes no IR.
+ProgramSummary writeProgramData(raw_ostream &os, const ShownProgram &program);
+
+} // namespace mlir::mhlo_ext
+
+#endif // MHLO_EXT_LIB_TRANSFORMS_DUMP_PROGRAMDATA_H

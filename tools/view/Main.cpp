@@ -1,0 +1,169 @@
+//===- Main.cpp - mhlo-ext-view: from a dump to a page --------------------===//
+
+#include "lib/IR/SavedText.h"
+#include "lib/Transforms/Dump/Page.h"
+#include "lib/Transforms/JsonFile.h"
+#include "lib/Transforms/Memory/Quantities.h"
+#include "mhlo_ext/Stablehlo/StandIns.h"
+#include "mlir/InitAllDialects.h"
+#include "tools/common/Files.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+namespace cl = llvm::cl;
+namespace fs = llvm::sys::fs;
+
+namespace {
+/// Reads programs into a page, and sums each up.
+struct Collector {
+  const DialectRegistry &registry;
+  StringRef targetName;
+  Page page = {};
+  std::string summary = {};
+
+  LogicalResult addFile(StringRef path, std::string &firstError);
+  LogicalResult addDirectory(StringRef path);
+  void sumUp(StringRef name, const ProgramSummary &program);
+};
+} // namespace
+
+void Collector::sumUp(StringRef name, const ProgramSummary &program) {
+  llvm::raw_string_ostream os(summary);
+  os << llvm::formatv("{0}: {1:N} ops\n", name, program.numOps);
+  if (program.memory)
+    os << "  peak         " << formatBytes(program.memory->inputPeak)
+       << " as written, " << formatBytes(program.memory->bestPeak)
+       << " reordered, and no order goes below "
+       << formatBytes(program.memory->lowerBound) << '\n';
+  for (auto [what, traffic] : {std::pair("copies", program.moves),
+                               {"reshardings", program.reshardings}})
+    if (traffic.count > 0)
+      os << llvm::formatv(
+          "  {0,-12} {1:N}, of {2} in all\n", what, traffic.count,
+          formatBytes(static_cast<int64_t>(std::min(traffic.bytes, 0x1p62))));
+  for (StringRef note : program.notes)
+    os << "  " << note << '\n';
+}
+
+LogicalResult Collector::addFile(StringRef path, std::string &firstError) {
+  std::unique_ptr<llvm::MemoryBuffer> input = readInput(path);
+  if (!input)
+    return failure();
+  auto sources = std::make_shared<llvm::SourceMgr>();
+  sources->AddNewSourceBuffer(std::move(input), SMLoc());
+  MLIRContext context(registry);
+  context.allowUnregisteredDialects();
+  context.printOpOnDiagnostic(false);
+  SourceMgrDiagnosticHandler printer(*sources, &context);
+  ScopedDiagnosticHandler recorder(&context, [&](Diagnostic &error) {
+    if (firstError.empty())
+      firstError = error.str();
+    return failure();
+  });
+  OwningOpRef<ModuleOp> module = readModule(sources, context);
+  if (!module)
+    return failure();
+  Semantics semantics;
+  Shardings shardings(semantics);
+  FailureOr<Target> target =
+      Target::load({targetName, std::nullopt, {}, ConvolutionLayout::Any}, *module);
+  FailureOr<Graph> graph = Graph::build(*module, "", semantics, shardings);
+  if (failed(target) || failed(graph))
+    return failure();
+  StringRef name = llvm::sys::path::filename(path);
+  sumUp(name, page.add({*module, *graph, *target, semantics, shardings}, name));
+  return success();
+}
+
+/// XLA also dumps reports, LLVM's IR and object code.
+static bool isProgram(StringRef path) {
+  if (isOneOf(llvm::sys::path::extension(path), ".mlir .mlirbc .hlo"))
+    return true;
+  auto start = llvm::MemoryBuffer::getFileSlice(path, 64, 0);
+  std::string storage;
+  return start && decodeSavedText((*start)->getBuffer(), storage)
+                      .ltrim()
+                      .starts_with("HloModule");
+}
+
+LogicalResult Collector::addDirectory(StringRef path) {
+  std::error_code error;
+  std::vector<std::string> files;
+  for (fs::directory_iterator entry(path, error), end; entry != end && !error;
+       entry.increment(error))
+    if (fs::is_regular_file(entry->path()) && isProgram(entry->path()))
+      files.push_back(entry->path());
+  llvm::sort(files);
+  bool hasAny = false;
+  for (StringRef file : files) {
+    std::string reason;
+    if (succeeded(addFile(file, reason)))
+      hasAny = true;
+    else
+      page.addFailure(llvm::sys::path::filename(file),
+                      reason.empty() ? "it cannot be read" : reason);
+  }
+  if (!hasAny || error)
+    llvm::WithColor::error()
+        << "cannot read '" << path << "': "
+        << (error ? error.message()
+                  : "it holds no HLO text or MLIR that can be read; XLA writes "
+                    "text with --xla_dump_hlo_as_text")
+        << '\n';
+  return success(hasAny && !error);
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM initialization(argc, argv);
+  cl::OptionCategory category("Options");
+  cl::opt<std::string> input(cl::Positional, cl::Required, cl::cat(category),
+                             cl::desc("<program or --xla_dump_to directory>"));
+  cl::opt<std::string> output("o", cl::Required, cl::cat(category),
+                              cl::desc("The page to write"), cl::value_desc("file"));
+  cl::opt<std::string> target(
+      "target", cl::cat(category), cl::value_desc("preset or file"),
+      cl::desc("What the back end demands of layouts, to explain copies by"));
+  cl::opt<std::string> viewerPath(
+      "viewer", cl::cat(category), cl::Hidden, cl::value_desc("file"),
+      cl::desc("A bundle to use in the place of the built-in one"));
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(
+      argc, argv, "mhlo-ext-view: writes a page to explore HLO or MLIR in\n");
+
+  llvm::Expected<std::string> viewer =
+      viewerPath.empty() ? getBuiltInViewer().str() : readTextFile(viewerPath);
+  if (!viewer) {
+    llvm::WithColor::error() << "cannot read '" << viewerPath
+                             << "': " << toString(viewer.takeError()) << '\n';
+    return EXIT_FAILURE;
+  }
+  if (fs::equivalent(input, output)) {
+    llvm::WithColor::error() << "the page would overwrite '" << input << "'\n";
+    return EXIT_FAILURE;
+  }
+  DialectRegistry registry;
+  registerAllDialects(registry);
+  registry.insert<MhloExtDialect>();
+  registerStandIns(registry);
+  Collector collector{registry, target};
+  std::string ignored;
+  if (failed(fs::is_directory(input) ? collector.addDirectory(input)
+                                     : collector.addFile(input, ignored)) ||
+      failed(writeOutput(output, [&](raw_ostream &os) {
+        llvm::Error error = collector.page.write(os, *viewer);
+        if (!error)
+          return success();
+        llvm::WithColor::error() << toString(std::move(error)) << '\n';
+        return failure();
+      })))
+    return EXIT_FAILURE;
+  (output == "-" ? llvm::errs() : llvm::outs())
+      << collector.summary << (output == "-" ? "" : "wrote " + output + "\n");
+  return EXIT_SUCCESS;
+}

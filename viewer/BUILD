@@ -1,0 +1,9 @@
+# ./dev bundles the viewer. Without it everything builds, but no page can be written.
+filegroup(
+    name = "bundle",
+    srcs = glob(
+        ["dist/viewer.html"],
+        allow_empty = True,
+    ),
+    visibility = ["//lib/Transforms:__pkg__"],
+)
