@@ -42,6 +42,8 @@ export function layOut(scene: Scene, sizeOf: (node: SceneNode) => { width: numbe
   const graph = new graphlib.Graph();
   const ranker = (ranked: graphlib.Graph<{ rank: number }>) => {
     for (const id of ranked.nodes()) ranked.node(id).rank = ranks[Number(id)] ?? 0;
+    // dagre makes this list only for edges that pass a row, which with its own ranks all do.
+    for (const edge of ranked.edges()) ranked.edge(edge).points = [];
   };
   // dagre takes a function as its ranker, though its types do not say so. It halves ranksep to make room for
   // rows of edge labels, which these ranks leave out.
