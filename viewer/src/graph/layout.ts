@@ -42,8 +42,8 @@ export function layOut(scene: Scene, sizeOf: (node: SceneNode) => { width: numbe
   const graph = new graphlib.Graph();
   const ranker = (ranked: graphlib.Graph<{ rank: number }>) => {
     for (const id of ranked.nodes()) ranked.node(id).rank = ranks[Number(id)] ?? 0;
-    // dagre makes this list only for edges that pass a row, which with its own ranks all do.
-    for (const edge of ranked.edges()) ranked.edge(edge).points = [];
+    // dagre expects a bend in every edge, but makes none between adjacent rows. This one is never drawn.
+    for (const edge of ranked.edges()) ranked.edge(edge).points = [{ x: -1, y: -1 }];
   };
   // dagre takes a function as its ranker, though its types do not say so. It halves ranksep to make room for
   // rows of edge labels, which these ranks leave out.
@@ -61,7 +61,8 @@ export function layOut(scene: Scene, sizeOf: (node: SceneNode) => { width: numbe
   for (const { y, height } of boxes) rowHeights.set(y, Math.max(height, rowHeights.get(y) ?? 0));
   const placed = edges.map((edge, i): PlacedEdge => {
     const route: Point[] | undefined = graph.edge(`${edge.from}`, `${edge.to}`)?.points;
-    const points = waypoints(boxes[edge.from], route?.slice(1, -1) ?? [], boxes[edge.to], rowHeights);
+    const bends = route && span(edge) > 1 ? route.slice(1, -1) : [];
+    const points = waypoints(boxes[edge.from], bends, boxes[edge.to], rowHeights);
     return { edge, points, style: route ? "routed" : i < MAX_EDGES_IN_SIGHT ? "loose" : "hidden" };
   });
   return { boxes, edges: placed, width: graph.graph().width!, height: graph.graph().height! };
