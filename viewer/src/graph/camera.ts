@@ -2,7 +2,7 @@ import type { Box, Point } from "./layout";
 
 const MIN_SCALE = 0.05;
 const MAX_SCALE = 3;
-const LEGIBLE_SCALE = 0.78;
+const LEGIBLE_SCALE = 0.82;
 const DRAG_THRESHOLD = 4;
 const KEY_STEP = 80;
 

@@ -1,6 +1,6 @@
 import type { Program } from "../model/program";
 import type { Op } from "../model/schema";
-import { formatBytes } from "../ui/format";
+import { formatBytes } from "../format";
 
 export const COLOUR_MODES = ["op", "sharding", "layout", "size"] as const;
 export type ColourMode = (typeof COLOUR_MODES)[number];

@@ -1,6 +1,6 @@
 import type { Item } from "../model/hierarchy";
 import { button, html, svg } from "../ui/dom";
-import { countOf, formatBytes } from "../ui/format";
+import { countOf, formatBytes } from "../format";
 import { Camera, type Pose } from "./camera";
 import { type Layout, layOut, type PlacedEdge } from "./layout";
 import { drawNode, nodeSize, type Painter } from "./node-shapes";
@@ -130,7 +130,7 @@ function drawEdge({ edge, points, style }: PlacedEdge): SVGElement {
     const bow = style !== "routed" && Math.abs(b.x - a.x) < 100 ? Math.min(260, 120 + Math.abs(b.y - a.y) / 6) : 0;
     d += `C${a.x + bow} ${a.y + pull} ${b.x + bow} ${b.y - pull} ${b.x} ${b.y}`;
   }
-  const thickness = 1 + Math.min(2, Math.max(0, Math.log2(edge.bytes + 1) - 18) / 6);
+  const thickness = 1 + Math.min(1.2, Math.max(0, Math.log2(edge.bytes + 1) - 20) / 10);
   return svg(
     "g",
     { class: `edge ${style}${edge.control ? " control" : ""}` },

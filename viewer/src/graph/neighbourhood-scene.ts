@@ -1,6 +1,6 @@
 import type { Program } from "../model/program";
 import type { Op } from "../model/schema";
-import { formatCount } from "../ui/format";
+import { formatCount } from "../format";
 import { Scene } from "./scene";
 
 const PAGE_SIZE = 8;

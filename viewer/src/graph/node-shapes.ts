@@ -5,7 +5,7 @@ import type { Program } from "../model/program";
 import { Category, type Op } from "../model/schema";
 import { gridGlyph } from "../ui/device-grid";
 import { svg, tinted } from "../ui/dom";
-import { countOf, formatBytes, shorten } from "../ui/format";
+import { countOf, formatBytes, shorten } from "../format";
 import { type Colouring, tally } from "./colouring";
 import type { Box } from "./layout";
 import type { SceneNode } from "./scene";
@@ -35,7 +35,7 @@ function captions(program: Program, node: SceneNode): [title: string, detail: st
       return [shorten(node.group.label, MAX_CHARACTERS + 6), `${countOf(node.group.ops.length, "op")}, up to ${formatBytes(largest)}`];
     }
     case "port":
-      return ["", `${node.side === "in" ? "from" : "to"} ${shorten(node.label, MAX_CHARACTERS - 6)}`];
+      return ["", `${node.side === "in" ? "from" : "to"} ${shorten(node.label, MAX_CHARACTERS + 6)}`];
     case "more":
       return ["", `${node.label} · next ›`];
   }

@@ -1,3 +1,4 @@
+import { shorten } from "../format";
 import type { Program } from "./program";
 import { runStarts } from "./runs";
 import { Category, type Op } from "./schema";
@@ -6,7 +7,11 @@ import { Placement } from "./scopes";
 const MAX_CHILDREN = 36;
 /** A computation this small reads better whole than folded by scope. */
 const MAX_FLAT_OPS = 24;
+const MAX_FLAT_SCOPE_OPS = 8;
 const MIN_SCOPE_OPS = 2;
+/** A scope with this share of a level's ops is never hidden in a run. */
+const MAJOR_SCOPE_SHARE = 1 / 12;
+const MAX_RUN_END_LENGTH = 18;
 
 /** Ops of one computation that are drawn as one box, and as a level when opened. */
 export interface Group {
@@ -62,7 +67,7 @@ export class Hierarchy {
   children(group: Group): Item[] {
     if (group.children) return group.children;
     const members = group.members ?? this.divideByScope(group);
-    group.children = members.length > MAX_CHILDREN ? this.divideIntoRuns(group, members) : members;
+    group.children = members.length > MAX_CHILDREN ? this.condense(group, members) : members;
     for (const child of group.children.filter(isGroup)) {
       child.parent = group;
       for (const op of child.ops) this.owner[op] = child;
@@ -122,7 +127,7 @@ export class Hierarchy {
   }
 
   private divideByScope(group: Group): Item[] {
-    if (group.ops.length <= MAX_FLAT_OPS && (group.kind === "computation" || group.ops.length <= 8)) return group.ops;
+    if (group.ops.length <= (group.kind === "computation" ? MAX_FLAT_OPS : MAX_FLAT_SCOPE_OPS)) return group.ops;
     const { scopes } = this.placement;
     // Unscoped ops, such as the root tuple, must not earn the outermost jit a level of its own.
     const depth = this.sharedDepth(group.ops.filter((op) => scopes[op].length > 0), group.depth);
@@ -153,6 +158,11 @@ export class Hierarchy {
     let depth = known;
     while (depth < first.length && ops.every((op) => scopes[op][depth] === first[depth])) depth++;
     return depth;
+  }
+
+  private condense(group: Group, members: Item[]): Item[] {
+    const isMajor = (item: Item) => isGroup(item) && item.ops.length >= group.ops.length * MAJOR_SCOPE_SHARE;
+    return [...members.filter(isMajor), ...this.divideIntoRuns(group, members.filter((item) => !isMajor(item)))];
   }
 
   private divideIntoRuns(group: Group, members: Item[]): Group[] {
@@ -192,6 +202,6 @@ export class Hierarchy {
       isGroup(item) || (program.ops.category[item] !== Category.Parameter && !program.isLiteral(item));
     const named = scopes.length > 1 ? scopes : run;
     const [first, last] = [named.find(computes) ?? named[0], named[named.length - 1]];
-    return [first, last].map((item) => (isGroup(item) ? item.label : program.name(item))).join(" … ");
+    return [first, last].map((item) => shorten(isGroup(item) ? item.label : program.name(item), MAX_RUN_END_LENGTH)).join(" … ");
   }
 }

@@ -6,7 +6,7 @@ import { Category, type Op } from "../model/schema";
 import { deviceGrid } from "./device-grid";
 import { button, type Child, html, tinted } from "./dom";
 import { moveDetails, reshardingRow } from "./findings";
-import { countOf, formatBytes, formatCount, shorten } from "./format";
+import { countOf, formatBytes, formatCount, shorten } from "../format";
 import { list, type Row } from "./list";
 import type { Navigator } from "./navigator";
 
@@ -27,6 +27,7 @@ function opRow(program: Program, navigator: Navigator): (op: Op) => Row {
       `${program.opcode(op)} ${shorten(program.shape(op), 60)}`,
       program.ops.category[op] === Category.Constant && shorten(program.string(program.ops.attributes[op]), 60),
     ],
+    scope: program.scope(op),
     onChoose: () => navigator.goToOp(op),
   });
 }
@@ -39,7 +40,7 @@ function shardingSection(program: Program, number: number): Child {
 
 function sourceSection(program: Program, op: Op): Child {
   const frames = program.stack(op).map((frame) =>
-    html("li", {}, html("b", {}, program.string(frame.function)), ` ${program.string(frame.file)}:${frame.line}`),
+    html("li", {}, frame.function !== 0 && html("b", {}, `${program.string(frame.function)} `), `${program.string(frame.file)}:${frame.line}`),
   );
   return frames.length > 0 && section("Source", html("ol", { class: "stack code" }, ...frames));
 }
@@ -47,6 +48,7 @@ function sourceSection(program: Program, op: Op): Child {
 export function opDetails(program: Program, navigator: Navigator, op: Op): HTMLElement {
   const { ops, data } = program;
   const row = opRow(program, navigator);
+  const callers = program.callers[ops.computation[op]];
   const move = data.moves.find((move) => move.op === op);
   const openers = ops.callees[op].map((callee) =>
     button({}, () => navigator.openCallee(op, callee), `Open ${shorten(program.computationName(callee), 32)}`),
@@ -69,6 +71,7 @@ export function opDetails(program: Program, navigator: Navigator, op: Op): HTMLE
     listSection("Runs after", ops.after[op], row),
     listSection("Users", program.users(op), row),
     sourceSection(program, op),
+    callers.length > 1 && listSection("Runs for each of these calls", callers, row),
   );
 }
 

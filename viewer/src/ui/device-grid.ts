@@ -1,7 +1,7 @@
 // Draws a tiled sharding as the grid of its tiles.
 import type { Sharding } from "../model/schema";
 import { html, svg } from "./dom";
-import { countOf } from "./format";
+import { countOf } from "../format";
 
 const MAX_ROWS = 16;
 const MAX_COLUMNS = 8;

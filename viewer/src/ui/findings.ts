@@ -2,7 +2,7 @@
 import type { Program } from "../model/program";
 import type { Move, Order, Resharding } from "../model/schema";
 import { type Child, chooser, html } from "./dom";
-import { countOf, formatBytes, formatCount } from "./format";
+import { countOf, formatBytes, formatCount } from "../format";
 import { list, type Row } from "./list";
 import { peakOf } from "./memory-chart";
 import type { Navigator } from "./navigator";
@@ -27,7 +27,8 @@ function buffersOf(program: Program, navigator: Navigator, order: Order): HTMLEl
   const rows = list("Buffers at the peak", order.buffers, ({ op, bytes, type }) => ({
     title: op < 0 ? "(no op)" : program.name(op),
     figure: formatBytes(bytes),
-    details: [`${op < 0 ? "" : program.opcode(op)} ${program.string(type)}`, op >= 0 && program.scope(op)],
+    details: [`${op < 0 ? "" : program.opcode(op)} ${program.string(type)}`],
+    scope: op < 0 ? undefined : program.scope(op),
     share: bytes / order.buffers[0].bytes,
     onChoose: op < 0 ? undefined : () => navigator.goToOp(op),
   }));

@@ -1,7 +1,7 @@
 import type { IndexEntry } from "../model/schema";
 import { navigate } from "../route";
 import { chooser, html } from "./dom";
-import { countOf, formatBytes } from "./format";
+import { countOf, formatBytes } from "../format";
 import { list } from "./list";
 
 const ORDERS = {

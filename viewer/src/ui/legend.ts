@@ -4,7 +4,7 @@ import type { Program } from "../model/program";
 import type { Op } from "../model/schema";
 import { gridGlyph } from "./device-grid";
 import { html, tinted } from "./dom";
-import { countOf, formatCount, shorten } from "./format";
+import { countOf, formatCount, shorten } from "../format";
 
 const MAX_ENTRIES = 200;
 

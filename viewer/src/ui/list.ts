@@ -1,5 +1,5 @@
 import { button, type Child, html, tinted } from "./dom";
-import { formatCount, shorten } from "./format";
+import { formatCount, shorten } from "../format";
 
 const ROWS_A_STEP = 100;
 
@@ -7,6 +7,8 @@ export interface Row {
   title: string;
   figure?: string;
   details?: Child[];
+  /** Kept to one line by cutting its start, which most scopes share. */
+  scope?: string;
   /** The length of the row's bar, from 0 to 1. */
   share?: number;
   tint?: string;
@@ -43,7 +45,7 @@ export function list<T>(label: string, items: readonly T[], describe: (item: T) 
   return element;
 }
 
-function drawRow({ title, figure, details = [], share, tint, onChoose }: Row): HTMLElement {
+function drawRow({ title, figure, details = [], scope, share, tint, onChoose }: Row): HTMLElement {
   const row = button(
     { class: "row", "aria-disabled": !onChoose },
     () => onChoose?.(),
@@ -51,6 +53,7 @@ function drawRow({ title, figure, details = [], share, tint, onChoose }: Row): H
     html("span", { class: "figure" }, figure),
     ...details.map((detail) => detail && html("span", { class: "detail" }, typeof detail === "string" ? shorten(detail, 240) : detail)),
   );
+  if (scope?.includes("/")) row.append(html("span", { class: "detail scope", title: scope }, html("bdi", {}, scope)));
   if (share !== undefined) {
     const bar = tinted(html("span", { class: "bar" }), tint ?? "var(--accent)");
     bar.style.width = `${100 * (share || 0)}%`;

@@ -1,7 +1,7 @@
 import type { Program } from "../model/program";
 import type { Memory, Op, Order } from "../model/schema";
 import { html, svg } from "./dom";
-import { formatBytes, formatCount } from "./format";
+import { formatBytes, formatCount } from "../format";
 import type { Navigator } from "./navigator";
 
 const COLUMNS = 600;
@@ -25,6 +25,13 @@ function fullestSteps({ bytes }: Order): number[] {
     for (let step = fullest; step < end; step++) if (bytes[step] > bytes[fullest]) fullest = step;
     return fullest;
   });
+}
+
+/** An op of a shared function has a step for each call. Returns -1 if it has none. */
+function fullestStepOf({ ops, bytes }: Order, op: Op): number {
+  let fullest = ops.indexOf(op);
+  for (let step = fullest; step >= 0; step = ops.indexOf(op, step + 1)) if (bytes[step] > bytes[fullest]) fullest = step;
+  return fullest;
 }
 
 /** The op at a step, or the nearest one if the step has none. */
@@ -83,7 +90,7 @@ export class MemoryChart {
   /** Marks where the first of these ops that has a step runs, in each order. */
   mark(candidates: Op[]): void {
     const marks = this.series.flatMap(({ kind, order }) => {
-      const step = candidates.map((op) => order.ops.indexOf(op)).find((step) => step >= 0);
+      const step = candidates.map((op) => fullestStepOf(order, op)).find((step) => step >= 0);
       if (step === undefined) return [];
       const x = ((step + 0.5) * COLUMNS) / order.ops.length;
       return [svg("path", { class: `mark ${kind}`, d: `M${x} ${HEIGHT}V${this.y(order.bytes[step])}` }), svg("path", { class: `dot ${kind}`, d: `M${x} ${this.y(order.bytes[step])}h0` })];

@@ -12,7 +12,7 @@ import { navigate, type Route } from "../route";
 import { levelDetails, opDetails } from "./details";
 import { button, chooser, html } from "./dom";
 import { findings } from "./findings";
-import { countOf, shorten } from "./format";
+import { countOf, shorten } from "../format";
 import { legendEntries } from "./legend";
 import { MemoryChart } from "./memory-chart";
 import type { Navigator } from "./navigator";
@@ -50,7 +50,7 @@ export class ProgramPage implements Navigator {
       html("span", { class: "file", title: file }, `${countOf(program.size, "op")} · ${file}`),
       searchBox(program, this),
     );
-    const colours = html("div", { class: "colours" }, chooser("Colour by", COLOUR_MODES, (mode) => this.recolour(mode)), this.legend);
+    const colours = html("div", { class: "colours" }, html("span", { class: "remark" }, "Colour"), chooser("Colour by", COLOUR_MODES, (mode) => this.recolour(mode)), this.legend);
     const stage = html("div", { class: "stage" }, this.breadcrumbs, this.graph.element, colours);
     this.element = html("main", { class: "program" }, header, summary(program, this), findings(program, this), stage, this.details, this.chart?.element);
   }
@@ -127,7 +127,7 @@ export class ProgramPage implements Navigator {
 
   private showBreadcrumbs(): void {
     const isNeighbourhood = this.route.around !== undefined;
-    const crumbs: HTMLElement[] = this.trail.map((level) => button({ class: "link", title: level.label }, () => this.openLevel(level), shorten(level.label, 36)));
+    const crumbs: HTMLElement[] = this.trail.map((level) => button({ class: "link", title: level.label }, () => this.openLevel(level), shorten(level.label, 40)));
     if (isNeighbourhood) crumbs.push(html("span", {}, `around ${shorten(this.route.op!, 36)}`));
     crumbs[crumbs.length - 1].setAttribute("aria-current", "location");
     this.breadcrumbs.replaceChildren(...crumbs);

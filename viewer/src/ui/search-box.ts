@@ -2,7 +2,7 @@ import type { Program } from "../model/program";
 import type { Op } from "../model/schema";
 import { search } from "../model/search";
 import { html } from "./dom";
-import { countOf, formatBytes } from "./format";
+import { countOf, formatBytes } from "../format";
 import { list } from "./list";
 import type { Navigator } from "./navigator";
 
@@ -16,7 +16,8 @@ export function searchBox(program: Program, navigator: Navigator): HTMLElement {
   const describe = (op: Op) => ({
     title: program.name(op),
     figure: formatBytes(program.ops.bytes[op]),
-    details: [`${program.opcode(op)} ${program.shape(op)}`, program.scope(op)],
+    details: [`${program.opcode(op)} ${program.shape(op)}`],
+    scope: program.scope(op),
     onChoose: () => {
       input.blur();
       close();

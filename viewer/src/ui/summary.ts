@@ -2,7 +2,7 @@
 import type { Program } from "../model/program";
 import type { Op } from "../model/schema";
 import { button, html } from "./dom";
-import { countOf, formatBytes, formatPercent } from "./format";
+import { countOf, formatBytes, formatPercent } from "../format";
 import { opNear, peakOf } from "./memory-chart";
 import type { Navigator } from "./navigator";
 
@@ -20,7 +20,7 @@ function peak({ data: { memory } }: Program): Answer {
   const [input, ours] = [peakOf(memory.input), peakOf(memory.ours)];
   return {
     figure: formatBytes(input),
-    aside: ours < input ? `${formatBytes(ours)} in our order (−${formatPercent(input - ours, input)})` : "our order is no lower",
+    aside: ours < input * 0.999 ? `${formatBytes(ours)} in our order (−${formatPercent(input - ours, input)})` : `${formatBytes(ours)} in our order`,
     detail: `no order can go below ${formatBytes(memory.lowerBound)}`,
     op: opNear(memory.input, memory.input.peakStep),
   };
@@ -40,15 +40,15 @@ function largestCopy(program: Program): Answer {
   if (moves.length === 0) return { figure: "None", detail: "no copy is listed" };
   const { op, bytes, from, to } = moves[0];
   const detail = `${program.name(op)} ${program.string(from)} → ${program.string(to)}`;
-  return { figure: formatBytes(bytes), aside: `of ${countOf(moves.length, "copy", "copies")}`, detail, op };
+  return { figure: formatBytes(bytes), aside: `${countOf(moves.length, "copy", "copies")} in all`, detail, op };
 }
 
 function largestResharding(program: Program): Answer {
   const { reshardings, shardings } = program.data;
   if (reshardings.length === 0) return { figure: "None", detail: shardings.length ? "no edge joins two shardings" : "the program has no shardings" };
   const { op, operand, bytes } = reshardings[0];
-  const figure = bytes === null ? "Unknown size" : formatBytes(bytes);
-  return { figure, aside: `of ${countOf(reshardings.length, "resharding")}`, detail: `${program.name(operand)} → ${program.name(op)}`, op };
+  const figure = bytes === null ? "Size unknown" : formatBytes(bytes);
+  return { figure, aside: `${countOf(reshardings.length, "resharding")} in all`, detail: `${program.name(operand)} → ${program.name(op)}`, op };
 }
 
 export function summary(program: Program, navigator: Navigator): HTMLElement {
