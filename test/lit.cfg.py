@@ -14,3 +14,5 @@ config.test_exec_root = os.environ["TEST_TMPDIR"]
 config.substitutions.append(("%plugin", os.environ["MHLO_EXT_PLUGIN"]))
 config.substitutions.append(("%examples", os.environ["MHLO_EXT_EXAMPLES"]))
 config.substitutions.append(("%python", sys.executable))
+render = os.path.join(config.test_source_root, "Graph", "Inputs", "render.py")
+config.substitutions.append(("%render", f"{sys.executable} {render}"))
