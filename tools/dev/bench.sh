@@ -1,12 +1,27 @@
 # ./dev bench: measures our passes beside XLA's, in one run.
 
-benchmarks=(isolation wide_tuple layouts memory rematerialization checkpoint)
+benchmarks=(isolation wide_tuple layouts memory rematerialization checkpoint viewer)
+
+# Usage: bench_viewer DIR...
+bench_viewer() {
+  local directory largest=()
+  for directory; do
+    [[ ! -f $directory/nasnetlarge_train.hlo ]] ||
+      largest=("$(realpath -- "$directory/nasnetlarge_train.hlo")")
+  done
+  require_chromium
+  require_viewer_packages
+  build_quietly //tools:mhlo-ext-view || die "mhlo-ext-view did not build"
+  MHLO_EXT_VIEW=$view_tool run_npm run --silent bench -- "${largest[@]}"
+}
 
 # Usage: run_benchmark NAME DIR...
 run_benchmark() {
   if [[ $1 == checkpoint ]]; then
     require_jax
     run_jax_python "$root/bench/$1.py"
+  elif [[ $1 == viewer ]]; then
+    bench_viewer "${@:2}"
   else
     python3 -B "$root/bench/$1.py" "${@:2}"
   fi
@@ -21,13 +36,14 @@ command_bench() {
     ((${#chosen[@]} == 1)) || die "--only takes one of: ${benchmarks[*]}"
     shift 2
   fi
-  # Two of the benchmarks make their own programs.
-  [[ $# -gt 0 || ${chosen[*]} == wide_tuple || ${chosen[*]} == checkpoint ]] ||
+  # Three of the benchmarks make their own programs.
+  [[ $# -gt 0 || ${chosen[*]} =~ ^(wide_tuple|checkpoint|viewer)$ ]] ||
     die "usage: ./dev bench [--only NAME] DIR...  (./dev corpus DIR writes programs to measure)"
   require_build_tools
+  require_viewer
   build_quietly //tools:mhlo-ext-opt //bench:time-pass || die "the benchmarks did not build"
-  [[ -n ${XLA_REF:-} ]] || require_xla_ref
-  export MHLO_EXT_OPT=$driver TIME_PASS=$root/bazel-bin/bench/time-pass XLA_REF=${XLA_REF:-$xla_ref}
+  [[ -n ${XLA_REF:-} || ${chosen[*]} == viewer ]] || require_xla_ref
+  export MHLO_EXT_OPT=$driver TIME_PASS=$root/bazel-bin/bench/time-pass XLA_REF=${XLA_REF:-${xla_ref:-}}
   for name in "${chosen[@]}"; do
     run_benchmark "$name" "$@"
   done

@@ -44,6 +44,13 @@ lint_python() {
     --python-executable="$jax_python" "${typed[@]}"
 }
 
+# Types cross files, so the whole viewer is checked.
+lint_viewer() {
+  require_viewer_packages
+  run_linter tsc run_npm run --silent check
+  run_linter eslint run_npm run --silent lint
+}
+
 command_lint() {
   select_sources "$@"
   require_formatters clang-22 clang-tidy-22 shellcheck
@@ -56,6 +63,7 @@ command_lint() {
     run_linter buildifier "$linters/buildifier" -mode=check -lint=warn "${starlark_files[@]}"
   ((${#shell_files[@]} == 0)) || lint_shell
   ((${#python_files[@]} == 0)) || lint_python
+  ((${#viewer_files[@]} == 0)) || lint_viewer
   ((${#cpp_files[@]} == 0)) || lint_cpp "$cpp_scope"
   ((${#failed_linters[@]} == 0)) ||
     die "lint failed: ${failed_linters[*]} (./dev format mends formatting)"

@@ -2,17 +2,20 @@
 
 driver=$root/bazel-bin/tools/mhlo-ext-opt
 
-build_driver() {
-  if [[ -x $driver ]]; then
-    build_quietly //tools:mhlo-ext-opt
+# Usage: build_tool NAME
+build_tool() {
+  if [[ -x $root/bazel-bin/tools/$1 ]]; then
+    build_quietly "//tools:$1"
   else
-    say "building mhlo-ext-opt; the first build takes several minutes"
-    run_bazel build --show_progress_rate_limit=5 //tools:mhlo-ext-opt
+    say "building $1; the first build takes several minutes"
+    run_bazel build --show_progress_rate_limit=5 "//tools:$1"
   fi
 }
 
 command_opt() {
   require_build_tools
-  build_driver || die "mhlo-ext-opt did not build"
+  # Only format=html needs the viewer, so a failure ends only the subshell.
+  (require_viewer) || say "warning: the viewer was not bundled, so format=html may fail or be out of date"
+  build_tool mhlo-ext-opt || die "mhlo-ext-opt did not build"
   exec "$driver" "$@"
 }

@@ -6,7 +6,7 @@ list_all_files() {
 }
 
 # Usage: select_sources [FILE...]    (default: the whole checkout)
-# Sets cpp_files, starlark_files, shell_files and python_files, relative to the root.
+# Sets cpp_files, starlark_files, shell_files, python_files and viewer_files, relative to the root.
 select_sources() {
   local file files=()
   for file; do
@@ -15,13 +15,15 @@ select_sources() {
   done
   (($#)) || mapfile -t files < <(list_all_files)
 
-  cpp_files=() starlark_files=() shell_files=() python_files=()
+  cpp_files=() starlark_files=() shell_files=() python_files=() viewer_files=()
   for file in "${files[@]}"; do
     case /$file in
+      /viewer/dist/* | */node_modules/*) ;;
       *.cpp | *.h) cpp_files+=("$file") ;;
       */BUILD | */BUILD.* | *.BUILD | */WORKSPACE | *.bzl) starlark_files+=("$file") ;;
       *.sh | /dev | /.ci/run) shell_files+=("$file") ;;
       *.py) python_files+=("$file") ;;
+      /viewer/*.ts | /viewer/*.js | /viewer/*.json) viewer_files+=("$file") ;;
     esac
   done
 }

@@ -1,4 +1,4 @@
-# ./dev test: runs Bazel's tests and the oracle tests, and counts the results.
+# ./dev test: runs Bazel's tests, the oracle tests and the viewer's, and counts the results.
 
 passed=0
 failed=0
@@ -23,6 +23,7 @@ run_bazel_tests() {
 
 require_judges() {
   require_jax
+  require_tensorflow
   [[ -n ${XLA_REF:-} ]] || require_xla_ref
 }
 
@@ -32,7 +33,7 @@ build_oracle_tools() {
 
 run_pytest() {
   MHLO_EXT_OPT=${MHLO_EXT_OPT:-$driver} XLA_REF=${XLA_REF:-$xla_ref} \
-    LIST_TILES=$root/bazel-bin/test/oracle/list-tiles \
+    LIST_TILES=$root/bazel-bin/test/oracle/list-tiles TENSORFLOW_PYTHON=$tensorflow/bin/python \
     run_jax_python -m pytest "$root/test/oracle" "$@"
 }
 
@@ -48,10 +49,26 @@ run_oracle_tests() {
   tally "$status" $(($(junit_count "$report" tests) - $(junit_count "$report" skipped) - broken)) "$broken"
 }
 
+# Usage: node_count LOG pass|fail|cancelled
+# The summary line starts with "#" or with another mark, by the version of Node.js.
+node_count() {
+  grep -aoP "^\S+ $2 \K[0-9]+$" "$1" | tail -n 1 || echo 0
+}
+
+run_viewer_tests() {
+  local log=$1 status=0
+  MHLO_EXT_VIEW=$view_tool NO_COLOR=1 run_npm test | tee "$log" || status=$?
+  tally "$status" "$(node_count "$log" pass)" \
+    $(($(node_count "$log" fail) + $(node_count "$log" cancelled)))
+}
+
 command_test() {
   (($# == 0)) || die "usage: ./dev test"
-  require_build_tools libgtest-dev libgmock-dev
+  require_build_tools libgtest-dev libgmock-dev graphviz
   require_judges
+  require_chromium
+  require_viewer_packages
+  require_viewer
   reports=$(mktemp -d)
   trap 'rm -rf "$reports"' EXIT
 
@@ -62,6 +79,12 @@ command_test() {
     say "mhlo-ext-opt did not build, so the oracle tests cannot run"
     tally 1 0 0
   fi
+  if build_quietly //tools:mhlo-ext-view; then
+    run_viewer_tests "$reports/viewer.log"
+  else
+    say "mhlo-ext-view did not build, so the viewer's tests cannot run"
+    tally 1 0 0
+  fi
   echo "$passed passed, $failed failed"
   ((failed == 0))
 }
@@ -69,6 +92,7 @@ command_test() {
 command_oracle() {
   if [[ -z ${MHLO_EXT_OPT:-} ]]; then
     require_build_tools
+    require_viewer
     build_oracle_tools || die "mhlo-ext-opt did not build"
   fi
   require_judges
