@@ -1,3 +1,15 @@
+/** Runs in the page before its scripts. `usableAt` gives the time of the first painted frame with a graph. */
+export function timeOpening() {
+  window.usableAt = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector(".node")) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+    });
+    observer.observe(document, { childList: true, subtree: true });
+  });
+}
+
 /** Runs in the page. Returns the milliseconds of each action, up to the next painted frame. */
 export async function timeActions() {
   const times = [];

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { Harness } from "../test/harness.js";
 import { chain, fanOut, trainingStep } from "../test/programs.js";
-import { timeActions } from "./actions.js";
+import { timeActions, timeOpening } from "./actions.js";
 
 const RUNS = 3;
 const LIMITS = { "write (s)": 5, "size (MB)": 10, "usable (s)": 2, "slowest action (ms)": 200 };
@@ -12,8 +12,8 @@ async function runOnce(harness, input) {
   const start = performance.now();
   const path = harness.writePage(input);
   const write = performance.now() - start;
-  const { page, problems } = await harness.open(path);
-  const usable = await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now())))));
+  const { page, problems } = await harness.open(path, { initScript: timeOpening });
+  const usable = await page.evaluate(() => window.usableAt);
   const actions = await page.evaluate(timeActions);
   await page.close();
   if (problems.length > 0) throw new Error(problems.join("\n"));

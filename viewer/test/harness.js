@@ -42,13 +42,14 @@ export class Harness {
   }
 
   /** `problems` collects console errors, exceptions, and requests for anything but the page. */
-  async open(path, { hash = "", colorScheme = "light" } = {}) {
+  async open(path, { hash = "", colorScheme = "light", initScript } = {}) {
     const page = await this.browser.newPage({ viewport: { width: 1440, height: 900 }, colorScheme });
     const url = pathToFileURL(path).href;
     const problems = [];
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
     page.on("pageerror", (error) => problems.push(error.stack));
     page.on("request", (request) => request.url().startsWith(url) || problems.push(`request for ${request.url()}`));
+    if (initScript) await page.addInitScript(initScript);
     await page.goto(url + hash);
     await page.waitForSelector(".node, .index, [role=alert]");
     return { page, problems };

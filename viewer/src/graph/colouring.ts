@@ -58,12 +58,13 @@ export function colouringBy(mode: ColourMode, program: Program): Colouring {
         swatch: (key) => ({ label: program.shardingText(key), colour: key < 0 ? NEUTRAL : distinctColour(key), dashed: key < 0 }),
       };
     case "layout": {
-      const layouts = [...new Set(layout)].filter(Boolean);
+      const layouts = [...new Set(layout)].sort((a, b) => a - b);
+      const keys = new Map(layouts.map((id, key) => [id, key]));
       return {
         mode,
-        keyOf: (op) => layout[op],
+        keyOf: (op) => keys.get(layout[op])!,
         swatch: (key) =>
-          key ? { label: program.string(key), colour: distinctColour(layouts.indexOf(key)) } : { label: "row-major", colour: NEUTRAL },
+          layouts[key] ? { label: program.string(layouts[key]), colour: distinctColour(key) } : { label: "row-major", colour: NEUTRAL },
       };
     }
     case "size":
@@ -80,10 +81,11 @@ export function colouringBy(mode: ColourMode, program: Program): Colouring {
 
 /** How many of the ops are in each class, as pairs of key and count, by key. */
 export function tally(colouring: Colouring, ops: Op[]): [number, number][] {
-  const counts = new Map<number, number>();
+  // Shifted by one, for the key of unsharded ops.
+  const counts: number[] = [];
   for (const op of ops) {
-    const key = colouring.keyOf(op);
-    counts.set(key, (counts.get(key) ?? 0) + 1);
+    const slot = colouring.keyOf(op) + 1;
+    counts[slot] = (counts[slot] ?? 0) + 1;
   }
-  return [...counts].sort((a, b) => a[0] - b[0]);
+  return counts.flatMap((count, slot): [number, number][] => [[slot - 1, count]]);
 }

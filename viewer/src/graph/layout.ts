@@ -1,10 +1,11 @@
 import { graphlib, layout as runDagre } from "@dagrejs/dagre";
 import { assignRanks } from "./ranks";
 import type { Scene, SceneEdge, SceneNode } from "./scene";
+import { squeeze } from "./squeeze";
 
 /** dagre makes a node for each row that an edge passes, and its time grows with their number. */
-const MAX_ROUTED_SPAN = 130;
-const MAX_EDGES_IN_SIGHT = 90;
+const MAX_ROUTED_SPAN = 96;
+const MAX_EDGES_IN_SIGHT = 60;
 const ROW_GAP = 30;
 const MARGIN = 24;
 
@@ -59,13 +60,16 @@ export function layOut(scene: Scene, sizeOf: (node: SceneNode) => { width: numbe
   const boxes: Box[] = scene.nodes.map((_, i) => graph.node(`${i}`));
   const rowHeights = new Map<number, number>();
   for (const { y, height } of boxes) rowHeights.set(y, Math.max(height, rowHeights.get(y) ?? 0));
-  const placed = edges.map((edge, i): PlacedEdge => {
-    const route: Point[] | undefined = graph.edge(`${edge.from}`, `${edge.to}`)?.points;
-    const bends = route && span(edge) > 1 ? route.slice(1, -1) : [];
-    const points = waypoints(boxes[edge.from], bends, boxes[edge.to], rowHeights);
-    return { edge, points, style: route ? "routed" : i < MAX_EDGES_IN_SIGHT ? "loose" : "hidden" };
+  const routes = edges.map((edge): Point[] | undefined => {
+    const route = graph.edge(`${edge.from}`, `${edge.to}`)?.points;
+    return route && (span(edge) > 1 ? route.slice(1, -1) : []);
   });
-  return { boxes, edges: placed, width: graph.graph().width!, height: graph.graph().height! };
+  const width = squeeze([...boxes, ...routes.flatMap((bends) => bends ?? [])], MARGIN);
+  const placed = edges.map((edge, i): PlacedEdge => {
+    const points = waypoints(boxes[edge.from], routes[i] ?? [], boxes[edge.to], rowHeights);
+    return { edge, points, style: routes[i] ? "routed" : i < MAX_EDGES_IN_SIGHT ? "loose" : "hidden" };
+  });
+  return { boxes, edges: placed, width, height: graph.graph().height! };
 }
 
 /** Runs straight down through each row, so that an edge bends only in the gaps between rows. */

@@ -1,6 +1,6 @@
 import type { Scene } from "./scene";
 
-const MAX_ROW_LENGTH = 5;
+const MAX_ROW_LENGTH = 4;
 
 /** Gives each node a row, so that data flows down and no row outgrows the window. */
 export function assignRanks(scene: Scene): number[] {

@@ -22,24 +22,27 @@ export interface SceneEdge {
 export class Scene {
   readonly nodes: SceneNode[] = [];
   readonly edges: SceneEdge[] = [];
-  private readonly bundles = new Map<number, { edge: SceneEdge; values: Set<Op> }>();
+  private readonly bundles = new Map<number, { edge: SceneEdge; lastValue?: Op }>();
 
   add(node: SceneNode): number {
     return this.nodes.push(node) - 1;
   }
 
-  /** All values between two nodes share one edge. Without a value, the edge is a control edge. */
+  /**
+   * All values between two nodes share one edge. A value counts once if its uses are connected one after another.
+   * Without a value, the edge is a control edge.
+   */
   connect(from: number, to: number, value?: Op, bytes = 0): void {
     if (from === to) return;
     const key = from * 0x4000 + to;
     let bundle = this.bundles.get(key);
     if (!bundle) {
-      bundle = { edge: { from, to, values: 0, bytes: 0, control: true }, values: new Set() };
+      bundle = { edge: { from, to, values: 0, bytes: 0, control: true } };
       this.bundles.set(key, bundle);
       this.edges.push(bundle.edge);
     }
-    if (value === undefined || bundle.values.has(value)) return;
-    bundle.values.add(value);
+    if (value === undefined || value === bundle.lastValue) return;
+    bundle.lastValue = value;
     bundle.edge.values++;
     bundle.edge.bytes += bytes;
     bundle.edge.control = false;

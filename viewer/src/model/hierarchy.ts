@@ -61,7 +61,7 @@ export class Hierarchy {
 
   /** Such an op has no box in any level. */
   isFoldedIntoUsers(op: Op): boolean {
-    return this.program.ops.category[op] === Category.Constant && this.program.uses(op).length > 0;
+    return this.program.ops.category[op] === Category.Constant && this.program.firstUser(op) !== undefined;
   }
 
   children(group: Group): Item[] {
@@ -181,11 +181,14 @@ export class Hierarchy {
   private crossingValues(members: Item[]): Int32Array {
     const { program, memberNumber } = this;
     const crossing = new Int32Array(members.length + 1);
+    let last = 0;
+    const extend = (user: Op) => (last = Math.max(last, memberNumber[user]));
     // Backwards, so that an op's users are numbered before it is reached.
     for (let number = members.length - 1; number >= 0; number--) {
       for (const op of opsOf(members[number])) {
         memberNumber[op] = number;
-        const last = program.uses(op).reduce((last, user) => Math.max(last, memberNumber[user]), number);
+        last = number;
+        program.forEachUse(op, extend);
         crossing[number + 1]++;
         crossing[last + 1]--;
       }

@@ -38,13 +38,17 @@ export class Program {
   computationName = (computation: number): string => this.string(this.data.computations[computation].name);
   shardingText = (sharding: number): string => (sharding < 0 ? "unsharded" : this.data.shardings[sharding].text);
 
-  /** A user appears once for each time that it reads the op. */
-  uses(op: Op): Int32Array {
-    return this.userList.subarray(this.userStart[op], this.userStart[op + 1]);
+  /** Visits a user once for each time that it reads the op. Allocates nothing, for loops over a whole program. */
+  forEachUse(op: Op, visit: (user: Op, op: Op) => void): void {
+    for (let i = this.userStart[op]; i < this.userStart[op + 1]; i++) visit(this.userList[i], op);
   }
 
   users(op: Op): Op[] {
-    return [...new Set(this.uses(op))];
+    return [...new Set(this.userList.subarray(this.userStart[op], this.userStart[op + 1]))];
+  }
+
+  firstUser(op: Op): Op | undefined {
+    return this.userStart[op] < this.userStart[op + 1] ? this.userList[this.userStart[op]] : undefined;
   }
 
   find(name: string): Op | undefined {

@@ -47,8 +47,8 @@ export class Placement {
       position[op] = i;
       scopes[op] = this.ownScopes(op);
       if (!isSource && scopes[op].length > 0) continue;
-      const user = program.uses(op).find((user) => program.ops.computation[user] === computation);
-      if (user === undefined) continue;
+      const user = program.firstUser(op);
+      if (user === undefined || program.ops.computation[user] !== computation) continue;
       scopes[op] = scopes[user];
       if (isSource) position[op] = position[user];
     }

@@ -60,7 +60,7 @@ export function opDetails(program: Program, navigator: Navigator, op: Op): HTMLE
     html("p", { class: "remark" }, `${program.opcode(op)}, ${formatBytes(ops.bytes[op])}, in ${program.computationName(ops.computation[op])}`),
     html("pre", { tabindex: 0 }, shorten(program.text(op), MAX_TEXT)),
     html("div", { class: "actions" }, button({}, () => navigator.showNeighbourhood(op), "Neighbourhood"), ...openers),
-    move && section(`Moves ${formatBytes(move.bytes)}`, ...moveDetails(program, move).map((line) => line && html("p", { class: "code" }, line))),
+    move && section(`Moves ${formatBytes(move.bytes)}`, ...moveDetails(program, move).map((line) => html("p", { class: "code" }, line))),
     ops.scope[op] !== 0 && section("Scope", html("p", { class: "code" }, program.scope(op))),
     shardingSection(program, ops.sharding[op]),
     listSection("Reshards", data.reshardings.filter((resharding) => resharding.op === op), (resharding) => ({

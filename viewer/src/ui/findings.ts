@@ -2,7 +2,7 @@
 import type { Program } from "../model/program";
 import type { Move, Order, Resharding } from "../model/schema";
 import { type Child, chooser, html } from "./dom";
-import { countOf, formatBytes, formatCount } from "../format";
+import { countOf, formatBytes, formatCount, shorten } from "../format";
 import { list, type Row } from "./list";
 import { peakOf } from "./memory-chart";
 import type { Navigator } from "./navigator";
@@ -10,9 +10,10 @@ import type { Navigator } from "./navigator";
 const remark = (text: string) => html("p", { class: "remark" }, text);
 
 export function moveDetails(program: Program, { from, to, reasons, runs }: Move): string[] {
-  const side = (word: string, layout: number, reason: number) =>
-    `${word} ${program.string(layout) || "row-major"}${reason ? `: ${program.string(reason)}` : ""}`;
-  return [side("from", from, reasons[0]), side("to", to, reasons[1]), runs > 1 ? `runs ${formatCount(runs)} times` : ""];
+  const [source, target] = [from, to].map((layout) => program.string(layout) || "row-major");
+  const [first, second] = reasons.map((reason) => (reason ? `: ${program.string(reason)}` : ""));
+  const sides = first === second ? [`${source} → ${target}${first}`] : [`from ${source}${first}`, `to ${target}${second}`];
+  return runs > 1 ? [...sides, `runs ${formatCount(runs)} times`] : sides;
 }
 
 export function reshardingRow(program: Program, { op, operand, bytes, from, to }: Resharding): Row {
@@ -27,7 +28,7 @@ function buffersOf(program: Program, navigator: Navigator, order: Order): HTMLEl
   const rows = list("Buffers at the peak", order.buffers, ({ op, bytes, type }) => ({
     title: op < 0 ? "(no op)" : program.name(op),
     figure: formatBytes(bytes),
-    details: [`${op < 0 ? "" : program.opcode(op)} ${program.string(type)}`],
+    details: [`${op < 0 ? "" : program.opcode(op)} ${shorten(program.string(type), 60)}`],
     scope: op < 0 ? undefined : program.scope(op),
     share: bytes / order.buffers[0].bytes,
     onChoose: op < 0 ? undefined : () => navigator.goToOp(op),

@@ -84,6 +84,8 @@ export class ProgramPage implements Navigator {
     this.route = { ...route, around: op === undefined ? undefined : page };
     this.trail = hierarchy.trail(level);
 
+    // Scrolling after the changes would make the browser lay out the page one more time.
+    this.details.scrollTop = 0;
     this.showBreadcrumbs();
     this.showDetails(op, level);
     if (op !== undefined && page !== undefined) {
@@ -138,7 +140,6 @@ export class ProgramPage implements Navigator {
     const hadFocus = details.contains(document.activeElement);
     details.replaceChildren(op === undefined ? levelDetails(program, hierarchy, this, level) : opDetails(program, this, op));
     if (op === undefined && route.op !== undefined) details.prepend(html("p", { class: "error", role: "alert" }, `No op is named ${route.op}.`));
-    details.scrollTop = 0;
     if (hadFocus) details.focus();
   }
 }
