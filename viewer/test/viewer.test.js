@@ -211,7 +211,7 @@ describe("the viewer", () => {
     const markup = `<i>&amp;"'</script><!--é层`;
     const fileName = `<i>&amp;"'é层.hlo`;
     const text = trainingStep(2, markup);
-    await visit(harness.writeFile(`odd/<${"/script>"}${fileName}`, text), async (page) => {
+    await visit(harness.writeFile(`odd/</script>${fileName}`, text), async (page) => {
       assert.ok((await page.locator(".file").textContent()).includes(fileName));
       await node(page, `jvp(${markup})`).click();
       assert.equal((await crumbs(page))[1], `jvp(${markup})`);

@@ -47,7 +47,7 @@ export class GraphView {
     return this.view?.scene.nodes ?? [];
   }
 
-  /** `focus` is brought into sight; `selected` is marked too. */
+  /** A view that is shown for the first time is framed around `focus`. */
   show(key: string, makeScene: () => Scene, selected?: Item, focus = selected): void {
     const view = this.views.get(key) ?? this.remember(key, makeScene());
     const isNew = view !== this.view;
@@ -66,7 +66,11 @@ export class GraphView {
     this.camera.extent = view.layout;
     if (view.pose) this.camera.moveTo(view.pose);
     else if (boxes.length > 0) this.camera.frameAround(focusBox ?? { x: topCentre(view.layout), y: 0 });
-    if (focusBox) this.camera.reveal(focusBox);
+  }
+
+  reveal(item?: Item): void {
+    const box = this.view?.layout.boxes[this.nodeOf(item)];
+    if (box) this.camera.reveal(box);
   }
 
   paintNodes(): void {

@@ -1,6 +1,7 @@
 // dagre keeps long edges straight at the cost of width, which can spread a few boxes over several windows.
 
-const TARGET_WIDTH = 760;
+/** Between the centres of the outermost slots. */
+const TARGET_SPREAD = 640;
 const GAP = 8;
 
 /** A box, or the place where an edge passes a row. */
@@ -13,7 +14,7 @@ export interface Slot {
 /** Draws the slots together, keeping their order in each row. Returns the new width, which starts at `margin`. */
 export function squeeze(slots: Slot[], margin: number): number {
   const xs = slots.map(({ x }) => x);
-  const factor = Math.min(1, TARGET_WIDTH / (Math.max(...xs) - Math.min(...xs) + 200)) ** 2;
+  const factor = Math.min(1, TARGET_SPREAD / (Math.max(...xs) - Math.min(...xs)));
   for (const y of new Set(slots.map((slot) => slot.y))) {
     spreadRow(slots.filter((slot) => slot.y === y).sort((a, b) => a.x - b.x), factor);
   }

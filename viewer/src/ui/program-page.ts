@@ -95,6 +95,8 @@ export class ProgramPage implements Navigator {
       this.graph.show(key, () => levelScene(program, hierarchy, level), op, focus);
     }
     this.showLegend();
+    // After the legend, whose height decides how much of the graph shows.
+    this.graph.reveal(focus);
     const callers = this.trail.filter((level) => !level.parent).map((level) => hierarchy.caller(level.computation));
     this.chart?.mark([op, ...callers.reverse()].filter((op) => op !== undefined));
     document.title = op === undefined ? program.data.name : `${program.name(op)} · ${program.data.name}`;
