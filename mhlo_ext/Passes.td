@@ -255,6 +255,7 @@ def XlaGraphDumpPass : Pass<"xla-graph-dump"> {
     Switch<"deviceScopes", "device-scopes",
            "GraphDef: start the name of an op on device N with devN/">
   ]<Option>, TargetOptions);
+  let dependentDialects = Dialects;
 }
 
 def XlaOptimizePass : Pass<"xla-optimize", "::mlir::ModuleOp"> {

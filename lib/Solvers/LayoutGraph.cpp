@@ -37,12 +37,18 @@ void LayoutGraph::addVariables() {
   for (const LayoutProblem::Choice &choice : problem.choices)
     for (unsigned slot : choice.slots)
       isBound[slot] = true;
-  // A use that wants nothing takes the array as it is. So does one that only
-  // moves it, unless another use may have paid for a copy.
+  // A move gains by a copy in front only if that is shared, or is cheaper.
+  for (const LayoutProblem::Move &move : problem.moves)
+    if (unsigned use = move.getUse(); use != kNone) {
+      const Slot &array = slots[slots[use].array];
+      isBound[use] = isBound[use] || numUses[slots[use].array] > 1 ||
+                     array.isRemade || array.bytes < move.bytes ||
+                     move.mayTakeTwo || slots[use].place != move.place;
+    }
+  // A use that wants nothing takes the array as it is.
   for (auto [index, slot] : llvm::enumerate(slots))
     if (slot.isUse() && !isBound[index] && slot.pin == kNone &&
-        getBroadcast(problem, slot) == kNone &&
-        (!slot.isMoved || numUses[slot.array] == 1))
+        getBroadcast(problem, slot) == kNone)
       classes.join(index, slot.array);
   classes.compress();
 

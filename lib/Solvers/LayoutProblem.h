@@ -34,8 +34,6 @@ struct LayoutProblem {
     /// For an array, whether its op is repeated where another would be copied,
     /// as a broadcast is.
     bool isRemade = false;
-    /// For a use, whether it is the operand of a move.
-    bool isMoved = false;
     /// Whether the pin is the target's, not the program's.
     bool isTargetPin = false;
     bool isParameter = false;

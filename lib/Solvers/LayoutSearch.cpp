@@ -17,18 +17,24 @@ using Labels = LayoutGraph::Labels;
 
 /// With so few open variables, every order is a candidate.
 constexpr size_t kSmallProblem = 48;
-constexpr uint64_t kMaxTable = 1 << 10, kMaxTableIfSmall = 1 << 17;
 constexpr unsigned kMaxRounds = 4;
 
-static bool isSmall(const LayoutGraph &graph) {
-  return size_t(llvm::count_if(graph.variables, [](const auto &variable) {
-           return variable.pin == kNone;
-         })) <= kSmallProblem;
+static size_t countOpen(const LayoutGraph &graph) {
+  return llvm::count_if(graph.variables, [](const auto &variable) {
+    return variable.pin == kNone;
+  });
+}
+
+/// Few variables can afford large tables.
+static uint64_t getMaxTable(const LayoutGraph &graph) {
+  constexpr uint64_t kAllTables = 1 << 23, kLeast = 1 << 10, kMost = 1 << 20;
+  return std::clamp<uint64_t>(kAllTables / (countOpen(graph) + 1), kLeast,
+                              kMost);
 }
 
 static Candidates findCandidates(LayoutGraph &graph, const Labels &labels) {
   Candidates candidates = spreadCandidates(graph, labels);
-  if (isSmall(graph))
+  if (countOpen(graph) <= kSmallProblem)
     completeCandidates(graph, candidates);
   return candidates;
 }
@@ -44,7 +50,7 @@ static Labels improve(LayoutGraph &graph, Labels labels,
     Candidates candidates = findCandidates(graph, labels);
     std::vector<unsigned> places =
         buildLayoutNetwork(graph, candidates, weights)
-            .minimize(isSmall(graph) ? kMaxTableIfSmall : kMaxTable);
+            .minimize(getMaxTable(graph));
     Labels found;
     for (auto [orders, place] : llvm::zip(candidates, places))
       found.push_back(orders[place]);
@@ -135,9 +141,8 @@ std::vector<unsigned> mlir::mhlo_ext::searchLayouts(LayoutProblem &problem,
 int64_t mlir::mhlo_ext::boundMovedBytes(LayoutProblem &problem,
                                         ArrayRef<unsigned> orders) {
   LayoutGraph graph(problem, /*sharesAll=*/true);
-  double bound =
-      buildRelaxedLayoutNetwork(graph,
-                                findCandidates(graph, graph.toLabels(orders)))
-          .findLowerBound(isSmall(graph) ? kMaxTableIfSmall : 8 * kMaxTable);
+  double bound = buildRelaxedLayoutNetwork(
+                     graph, findCandidates(graph, graph.toLabels(orders)))
+                     .findLowerBound(4 * getMaxTable(graph));
   return static_cast<int64_t>(std::min(bound, 0x1p62));
 }

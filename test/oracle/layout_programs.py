@@ -72,8 +72,8 @@ def windows(x, y):
     def pool(x):
         return lax.reduce_window(x, -np.inf, lax.max, window, strides, padding)
 
-    # Without ties, which select_and_scatter breaks by the order of its window's dimensions.
-    pooled, back = jax.vjp(pool, 256 * x + ramp(*x.shape).astype(np.float32))
+    # With ties, which select_and_scatter breaks by the order of its window's dimensions.
+    pooled, back = jax.vjp(pool, jnp.sign(x))
     dilated = lax.reduce_window(x, 0.0, lax.add, window, strides, padding, (1, 2, 1, 1), window)
     return pooled, back(pooled), dilated, lax.cummax(y, 2)
 

@@ -58,12 +58,12 @@ unsigned RandomProblem::addUse(unsigned array, unsigned pin) {
 void RandomProblem::relate(Relation relation) {
   relation.operandShape = problem.slots[relation.uses.front()].shape;
   relation.resultShape = problem.slots[relation.result].shape;
-  for (unsigned slot : llvm::concat<const unsigned>(relation.uses, ArrayRef(relation.result)))
+  for (unsigned slot :
+       llvm::concat<const unsigned>(relation.uses, ArrayRef(relation.result)))
     problem.slots[slot].relation = problem.relations.size();
   problem.relations.push_back(relation);
   if (relation.kind == Relation::Same)
     return;
-  problem.slots[relation.uses.front()].isMoved = true;
   problem.moves.push_back({relation, problem.slots[relation.result].bytes, 0});
 }
 
@@ -118,7 +118,8 @@ int64_t RandomProblem::countMoved(ArrayRef<unsigned> orders) {
     bytes += problem.slots[slot.array].bytes;
   }
   for (const LayoutProblem::Move &move : problem.moves)
-    if (!problem.isFree(move.relation, orders[move.getUse()], orders[move.relation.result]))
+    if (!problem.isFree(move.relation, orders[move.getUse()],
+                        orders[move.relation.result]))
       bytes += move.bytes;
   return bytes;
 }
@@ -140,7 +141,9 @@ int64_t RandomProblem::findOptimum() {
   size_t count = 1;
   for (auto [index, slot] : llvm::enumerate(problem.slots)) {
     orders.push_back(slot.pin);
-    if (slot.pin == kNone && (!slot.isUse() || slot.isMoved)) {
+    if (slot.pin == kNone &&
+        (!slot.isUse() ||
+         problem.relations[slot.relation].kind != Relation::Same)) {
       open.push_back(index);
       count *= all.size();
     }
@@ -182,9 +185,11 @@ TEST(LayoutSearch, FindsTheOptimumAndBoundsIt) {
     start = propagateLayouts(made.problem, false);
     found = searchLayouts(made.problem, start);
     ASSERT_TRUE(made.isLegal(found)) << "seed " << seed;
-    EXPECT_LE(made.countMoved(found), made.countMoved(start)) << "seed " << seed;
+    EXPECT_LE(made.countMoved(found), made.countMoved(start))
+        << "seed " << seed;
     for (const std::vector<unsigned> &orders : {start, found})
-      EXPECT_LE(boundMovedBytes(made.problem, orders), optimum) << "seed " << seed;
+      EXPECT_LE(boundMovedBytes(made.problem, orders), optimum)
+          << "seed " << seed;
   }
   EXPECT_GT(numImproved, 100U);
 }
@@ -195,7 +200,8 @@ TEST(LayoutSearch, StaysLegalAndBoundedOnDenseProblems) {
     std::vector<unsigned> start = propagateLayouts(made.problem, false);
     std::vector<unsigned> found = searchLayouts(made.problem, start);
     ASSERT_TRUE(made.isLegal(found)) << "seed " << seed;
-    EXPECT_LT(made.countMoved(found), made.countMoved(start)) << "seed " << seed;
+    EXPECT_LT(made.countMoved(found), made.countMoved(start))
+        << "seed " << seed;
     EXPECT_LE(boundMovedBytes(made.problem, start), made.countMoved(found));
   }
 }
@@ -207,11 +213,13 @@ TEST(LayoutTarget, IsAValueThatAHostCanBuild) {
     ENTRY e {
       p = f32[2,3] parameter(0)
       ROOT r = f32[6] custom-call(p), custom_call_target="kernel"
-    })"), SMLoc());
+    })"),
+                             SMLoc());
   OwningOpRef<ModuleOp> module = readHlo(sources, &context);
   LayoutTarget target;
   EXPECT_TRUE(llvm::errorToBool(target.addOp("dot", {{"diagonal"}})));
-  ASSERT_FALSE(llvm::errorToBool(target.addCustomCall("kernel", {{"any", {"{0,1}"}}})));
+  ASSERT_FALSE(
+      llvm::errorToBool(target.addCustomCall("kernel", {{"any", {"{0,1}"}}})));
   auto run = [&](std::unique_ptr<Pass> pass) {
     ScopedDiagnosticHandler quiet(&context, [](Diagnostic &) {});
     PassManager passes(&context);

@@ -58,6 +58,7 @@ LogicalResult Collector::addFile(StringRef path, std::string &firstError) {
   auto sources = std::make_shared<llvm::SourceMgr>();
   sources->AddNewSourceBuffer(std::move(input), SMLoc());
   MLIRContext context(registry);
+  context.loadDialect<MhloExtDialect>();
   context.allowUnregisteredDialects();
   context.printOpOnDiagnostic(false);
   SourceMgrDiagnosticHandler printer(*sources, &context);
@@ -71,8 +72,8 @@ LogicalResult Collector::addFile(StringRef path, std::string &firstError) {
     return failure();
   Semantics semantics;
   Shardings shardings(semantics);
-  FailureOr<Target> target =
-      Target::load({targetName, std::nullopt, {}, ConvolutionLayout::Any}, *module);
+  FailureOr<Target> target = Target::load(
+      {targetName, std::nullopt, {}, ConvolutionLayout::Any}, *module);
   FailureOr<Graph> graph = Graph::build(*module, "", semantics, shardings);
   if (failed(target) || failed(graph))
     return failure();
@@ -125,7 +126,8 @@ int main(int argc, char **argv) {
   cl::opt<std::string> input(cl::Positional, cl::Required, cl::cat(category),
                              cl::desc("<program or --xla_dump_to directory>"));
   cl::opt<std::string> output("o", cl::Required, cl::cat(category),
-                              cl::desc("The page to write"), cl::value_desc("file"));
+                              cl::desc("The page to write"),
+                              cl::value_desc("file"));
   cl::opt<std::string> target(
       "target", cl::cat(category), cl::value_desc("preset or file"),
       cl::desc("What the back end demands of layouts, to explain copies by"));

@@ -249,10 +249,8 @@ void ModelBuilder::addMove(const Site &site, Relation relation) {
   if (use.slot == kNone && made.slot == kNone)
     return;
   relation.result = made.slot;
-  if (use.slot != kNone) {
+  if (use.slot != kNone)
     relation.uses = {use.slot};
-    getSlot(use).isMoved = true;
-  }
   relation.operandShape = getShape(site.op->getOperand(0));
   relation.resultShape = getShape(result);
   bool mayTakeTwo = willBePhysical && relation.kind == Relation::Reshape;

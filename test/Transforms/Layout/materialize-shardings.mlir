@@ -1,5 +1,5 @@
 // RUN: mhlo-ext-opt %s --split-input-file -xla-optimize | FileCheck %s --implicit-check-not=mhlo_ext
-// RUN: mhlo-ext-opt %s --split-input-file -xla-optimize=keep-domains | FileCheck %s --check-prefix=KEPT
+// RUN: mhlo-ext-opt %s --split-input-file -xla-optimize=keep-domains -xla-domain-verify | FileCheck %s --check-prefix=KEPT
 
 // Device 3i+j holds tile (i, j), which becomes tile (j, i).
 // CHECK-LABEL: func @tiled
@@ -7,7 +7,8 @@
 // CHECK:         stablehlo.negate {{.*}}"{devices=[3,2]{{<=\[2,3\]T\(1,0\)|0,3,1,4,2,5}}}"} : tensor<6x4xf32>
 // KEPT-LABEL:  func @tiled
 // KEPT:          stablehlo.negate
-// KEPT-NEXT:     mhlo_ext.domain {{.*}}devices=[3,2]{{.*}} tensor<6x4xf32>
+// KEPT-NEXT:     stablehlo.transpose
+// KEPT-NEXT:     mhlo_ext.domain {{.*}}devices=[2,3]{{.*}} tensor<4x6xf32>
 func.func @tiled(%x: tensor<4x6xf32> {mhlo.sharding = "{devices=[2,3]<=[6]}"}) -> tensor<4x6xf32> {
   %0 = stablehlo.negate %x {mhlo.sharding = "{devices=[2,3]<=[6]}", mhlo_ext.pin = #mhlo_ext.layout<"{0,1}">} : tensor<4x6xf32>
   %1 = stablehlo.abs %0 {mhlo.sharding = "{replicated}", mhlo_ext.pin = #mhlo_ext.layout<"{0,1}">} : tensor<4x6xf32>
