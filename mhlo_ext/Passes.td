@@ -258,6 +258,20 @@ def XlaGraphDumpPass : Pass<"xla-graph-dump"> {
   let dependentDialects = Dialects;
 }
 
+def XlaLegalizeToStablehloPass
+    : Pass<"xla-legalize-to-stablehlo", "::mlir::ModuleOp"> {
+  let summary = "Turns a module of HLO into StableHLO";
+  let description = [{
+    Flattens tuples, makes regions of loop bodies, branches and reducers, calls
+    of fusions, and transposes and reshapes of bitcasts. Shardings and locations
+    stay. What StableHLO cannot say is an error that names the op.
+  }];
+  let options = [
+    Switch<"elidedConstantsAsParameters", "elided-constants-as-parameters",
+           "Add an argument for each constant whose data the dump left out">
+  ];
+}
+
 def XlaOptimizePass : Pass<"xla-optimize", "::mlir::ModuleOp"> {
   let summary = "Inlines, expands broadcasts, assigns layouts and schedules";
   let description = [{

@@ -21,6 +21,7 @@
             "//examples",
             "//tools:libMhloExtPlugin.so",
             "//tools:mhlo-ext-opt",
+            "//tools:mhlo-ext-view",
             "@mlir//:bin/lit",
             "@mlir//:tools",
         ],

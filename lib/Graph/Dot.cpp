@@ -33,7 +33,9 @@ public:
   void write();
 
 private:
-  Selection::State getState(unsigned node) const { return selection.states[node]; }
+  Selection::State getState(unsigned node) const {
+    return selection.states[node];
+  }
   unsigned getFused(unsigned node) const { return graph.callees[node].front(); }
   bool canExpand(unsigned node, unsigned depth) const;
   unsigned findConstant(unsigned node) const;
@@ -68,8 +70,9 @@ private:
 };
 } // namespace
 
-DotWriter::DotWriter(raw_ostream &os, const Graph &graph, const Selection &selection,
-                     const DotOptions &options, Semantics &semantics)
+DotWriter::DotWriter(raw_ostream &os, const Graph &graph,
+                     const Selection &selection, const DotOptions &options,
+                     Semantics &semantics)
     : os(os), graph(graph), selection(selection), options(options),
       semantics(semantics), totalTimes(graph.computations.size()),
       isOpened(graph.computations.size()), isDrawn(graph.nodes.size()),
@@ -89,7 +92,8 @@ bool DotWriter::canExpand(unsigned node, unsigned depth) const {
          fused.region->getNumArguments() == graph.operands[node].size();
 }
 
-/// The constant that users show in the place of the node; kNone if there is none.
+/// The constant that users show in the place of the node; kNone if there is
+/// none.
 unsigned DotWriter::findConstant(unsigned node) const {
   while (!graph.isRoot(node) && getState(node) != Selection::Highlighted) {
     const Graph::Node &info = graph.nodes[node];
@@ -136,15 +140,18 @@ NodeStyle DotWriter::getStyle(unsigned node) {
     return colors.get(graph.nodes[node].sharding);
   if (getState(node) != Selection::Shown)
     return getState(node) == Selection::Highlighted ? kHighlighted : kDashed;
-  if (graph.operands[node].size() == 1 && isFoldedTuple(graph.operands[node][0]))
+  if (graph.operands[node].size() == 1 &&
+      isFoldedTuple(graph.operands[node][0]))
     return kParameter;
   return getStyleByOp(graph, node);
 }
 
 std::string DotWriter::getLabel(unsigned node, bool withOperands) {
-  SmallVector<std::string> lines = getLabelLines(
-      graph, node, options, totalTimes[graph.nodes[node].computation], semantics);
-  ArrayRef<unsigned> operands = graph.operands[node].take_front(withOperands ? -1 : 0);
+  SmallVector<std::string> lines =
+      getLabelLines(graph, node, options,
+                    totalTimes[graph.nodes[node].computation], semantics);
+  ArrayRef<unsigned> operands =
+      graph.operands[node].take_front(withOperands ? -1 : 0);
   size_t numInlined = 0;
   for (auto [index, operand] : llvm::enumerate(operands)) {
     unsigned constant = findConstant(operand);
@@ -152,10 +159,11 @@ std::string DotWriter::getLabel(unsigned node, bool withOperands) {
         ++numInlined > kMaxInlinedLines)
       continue;
     lines.push_back(
-        "<b>operand" + (operands.size() > 1 ? " " + std::to_string(index) : "") +
-        "</b> = " +
+        "<b>operand" +
+        (operands.size() > 1 ? " " + std::to_string(index) : "") + "</b> = " +
         (constant == kNone
-             ? "Parameter " + std::to_string(graph.nodes[operand].argument.getArgNumber())
+             ? "Parameter " +
+                   std::to_string(graph.nodes[operand].argument.getArgNumber())
              : escapeForLabel(describeConstant(graph.nodes[constant]))));
   }
   if (numInlined > kMaxInlinedLines)
@@ -165,10 +173,13 @@ std::string DotWriter::getLabel(unsigned node, bool withOperands) {
 
 void DotWriter::writeNode(unsigned node) {
   isDrawn.set(node);
-  bool isCentre = getState(node) == Selection::Highlighted && !options.colorsByShardings;
+  bool isCentre =
+      getState(node) == Selection::Highlighted && !options.colorsByShardings;
   os << 'n' << node << " [id=\"n" << node << "\", label=<"
      << getLabel(node, /*withOperands=*/true) << ">, shape="
-     << (isCentre ? "diamond" : graph.nodes[node].opcode == "while" ? "ellipse" : "rect")
+     << (isCentre                              ? "diamond"
+         : graph.nodes[node].opcode == "while" ? "ellipse"
+                                               : "rect")
      << ", " << getStyle(node).str() << "];\n";
   for (unsigned callee : graph.callees[node])
     if (!nameTrivialComputation(graph, callee) &&
@@ -207,7 +218,8 @@ void DotWriter::writeCallee(unsigned computation, unsigned caller) {
   os << "subgraph cluster_" << computation
      << " {\ngraph [style=\"rounded\", color=\"black\", label=<";
   if (caller != kNone)
-    os << "Subcomputation for " << escapeForLabel(graph.nodes[caller].name) << "<br/>";
+    os << "Subcomputation for " << escapeForLabel(graph.nodes[caller].name)
+       << "<br/>";
   os << escapeForLabel(graph.computations[computation].name) << " >];\n";
   writeNodes(computation, 0);
   os << "}\n";
@@ -216,8 +228,8 @@ void DotWriter::writeCallee(unsigned computation, unsigned caller) {
 void DotWriter::writeEdge(unsigned from, unsigned to, const Twine &attributes) {
   from = getSource(from);
   if (isDrawn[from] && isDrawn[to])
-    os << 'n' << from << " -> n" << to << " [class=\"from" << from << " to" << to
-       << "\", " << attributes << "];\n";
+    os << 'n' << from << " -> n" << to << " [class=\"from" << from << " to"
+       << to << "\", " << attributes << "];\n";
 }
 
 void DotWriter::writeEdges(unsigned node) {
@@ -230,16 +242,19 @@ void DotWriter::writeEdges(unsigned node) {
                                  ? "arrowhead=normal"
                                  : "arrowhead=empty";
     if (isExpanded[node])
-      writeEdge(operand, graph.computations[getFused(node)].firstNode + index, attributes);
+      writeEdge(operand, graph.computations[getFused(node)].firstNode + index,
+                attributes);
     else if (operands.size() == 1)
       writeEdge(operand, node, attributes);
     else
       writeEdge(operand, node,
-                attributes + ", headlabel=\"" + Twine(index) + "\", labeldistance=2");
+                attributes + ", headlabel=\"" + Twine(index) +
+                    "\", labeldistance=2");
   }
   for (unsigned predecessor : graph.after[node])
-    writeEdge(predecessor, getSource(node),
-              R"(style="dotted", color="gray", fontcolor="gray", label="ctrl")");
+    writeEdge(
+        predecessor, getSource(node),
+        R"(style="dotted", color="gray", fontcolor="gray", label="ctrl")");
 }
 
 void DotWriter::writeRoot(unsigned computation) {
@@ -272,7 +287,8 @@ void DotWriter::writeStylesheet() {
   for (auto [end, color] : {std::pair("from", "1976d2"), {"to", "d32f2f"}}) {
     // DOT limits the length of a string, but joins several.
     for (unsigned node : isDrawn.set_bits())
-      os << "\"\n + \"%23n" << node << ":hover~." << end << node << " :not(text),";
+      os << "\"\n + \"%23n" << node << ":hover~." << end << node
+         << " :not(text),";
     os << "none{stroke:%23" << color << ";stroke-width:2}";
   }
   os << "\";\n";
@@ -281,8 +297,10 @@ void DotWriter::writeStylesheet() {
 void DotWriter::write() {
   unsigned top = selection.computation == kNone ? 0 : selection.computation;
   os << "digraph G {\nrankdir=TB;\ncompound=true;\noutputorder=nodesfirst;\n"
-     << "labelloc=t;\nlabel=<";
-  for (StringRef line : {StringRef(options.title), StringRef(selection.caption)})
+     << "fontname=Helvetica;\nnode [fontname=Helvetica];\n"
+     << "edge [fontname=Helvetica];\nlabelloc=t;\nlabel=<";
+  for (StringRef line :
+       {StringRef(options.title), StringRef(selection.caption)})
     if (!line.empty())
       os << "<b>" << escapeForLabel(line) << "</b><br/>";
   os << "Computation " << escapeForLabel(graph.computations[top].name);
@@ -293,7 +311,8 @@ void DotWriter::write() {
   writeNodes(top, 0);
   SmallVector<unsigned> tops = {top};
   for (auto [index, computation] : llvm::enumerate(graph.computations))
-    if (selection.computation == kNone && computation.caller == kNone && index != top) {
+    if (selection.computation == kNone && computation.caller == kNone &&
+        index != top) {
       writeCallee(index, kNone);
       tops.push_back(index);
     }
@@ -306,8 +325,10 @@ void DotWriter::write() {
   for (auto [computation, caller] : callees)
     for (unsigned root : graph.computations[computation].roots)
       writeEdge(root, caller,
-                graph.nodes[root].computation == computation && computation != top
-                    ? "style=\"dashed\", ltail=\"cluster_" + std::to_string(computation) + "\""
+                graph.nodes[root].computation == computation &&
+                        computation != top
+                    ? "style=\"dashed\", ltail=\"cluster_" +
+                          std::to_string(computation) + "\""
                     : "style=\"dashed\"");
   for (unsigned computation : tops)
     writeRoot(computation);

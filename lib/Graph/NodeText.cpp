@@ -32,8 +32,8 @@ std::string mhlo_ext::describeElementType(Type type) {
                      std::to_string(integer.getWidth());
   if (auto complex = dyn_cast<ComplexType>(type);
       complex && isa<FloatType>(complex.getElementType()))
-    return "c" + std::to_string(
-                     2 * complex.getElementType().getIntOrFloatBitWidth());
+    return "c" +
+           std::to_string(2 * complex.getElementType().getIntOrFloatBitWidth());
   std::string text;
   llvm::raw_string_ostream(text) << type;
   if (StringRef(text).ends_with(".token"))
@@ -78,9 +78,10 @@ struct TypeWriter {
     }
     text += ']';
     if (layouts && array.getRank() > 1)
-      text += (layout ? layout
-                      : LayoutAttr::getRowMajor(type.getContext(), array.getRank()))
-                  .str();
+      text +=
+          (layout ? layout
+                  : LayoutAttr::getRowMajor(type.getContext(), array.getRank()))
+              .str();
   }
 };
 } // namespace
@@ -102,7 +103,8 @@ static void printElement(raw_ostream &os, Attribute element) {
     os << llvm::format("%g", real.getValueAsDouble());
   } else if (auto parts = dyn_cast<ArrayAttr>(element)) {
     os << '(';
-    llvm::interleaveComma(parts, os, [&](Attribute part) { printElement(os, part); });
+    llvm::interleaveComma(parts, os,
+                          [&](Attribute part) { printElement(os, part); });
     os << ')';
   } else {
     element.print(os, /*elideType=*/true);
@@ -111,7 +113,8 @@ static void printElement(raw_ostream &os, Attribute element) {
 
 std::optional<std::string> mhlo_ext::describeValue(Operation *op,
                                                    int64_t maxElements) {
-  Attribute value = op->getAttr("value") ? op->getAttr("value") : op->getAttr("values");
+  Attribute value =
+      op->getAttr("value") ? op->getAttr("value") : op->getAttr("values");
   std::string text;
   llvm::raw_string_ostream os(text);
   if (isa_and_present<IntegerAttr, FloatAttr>(value)) {
@@ -161,15 +164,17 @@ SmallVector<std::string> mhlo_ext::describeAttributes(Operation *op,
   auto add = [&](StringRef name, Attribute value) {
     if (!value || (isConstant && isOneOf(name, "value values")) ||
         (name == "backend_config" && !withBackendConfig) ||
-        isOneOf(name, "operandSegmentSizes mhlo_ext.layout mhlo_ext.sharding "
-                      "mhlo.sharding sdy.sharding mhlo_ext.attributes"))
+        isOneOf(name,
+                "operandSegmentSizes mhlo_ext.layout mhlo_ext.sharding "
+                "mhlo.sharding sdy.sharding sharding mhlo_ext.attributes"))
       return;
     if (std::string text = describeAttribute(value); !text.empty())
       lines.push_back((name + "=" + shorten(text, kMaxAttributeLength)).str());
   };
   DictionaryAttr others = op->getRawDictionaryAttrs();
   if (!op->isRegistered()) {
-    if (auto own = dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute()))
+    if (auto own =
+            dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute()))
       for (NamedAttribute attr : own)
         add(attr.getName(), attr.getValue());
   } else {

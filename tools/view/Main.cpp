@@ -47,6 +47,9 @@ void Collector::sumUp(StringRef name, const ProgramSummary &program) {
       os << llvm::formatv(
           "  {0,-12} {1:N}, of {2} in all\n", what, traffic.count,
           formatBytes(static_cast<int64_t>(std::min(traffic.bytes, 0x1p62))));
+  if (program.reshardings.numUnsized > 0)
+    os << llvm::formatv("  reshardings  {0:N} of unknown size\n",
+                        program.reshardings.numUnsized);
   for (StringRef note : program.notes)
     os << "  " << note << '\n';
 }

@@ -45,7 +45,9 @@ private:
   int64_t internFrames(Location loc);
   Shape getShape(TypeRange types, Attribute layouts);
   Shape getShape(const Graph::Node &node);
-  static int64_t orMinusOne(unsigned index) { return index == kNone ? -1 : int64_t(index); }
+  static int64_t orMinusOne(unsigned index) {
+    return index == kNone ? -1 : int64_t(index);
+  }
 
   template <typename Fn>
   void writeColumn(StringRef name, Fn get) {
@@ -85,7 +87,8 @@ unsigned DataWriter::intern(StringRef text) {
 int64_t DataWriter::intern(ShardingAttr sharding) {
   if (!sharding)
     return -1;
-  return shardingNumbers.try_emplace(sharding, shardingNumbers.size()).first->second;
+  return shardingNumbers.try_emplace(sharding, shardingNumbers.size())
+      .first->second;
 }
 
 /// Returns the innermost frame.
@@ -118,7 +121,8 @@ int64_t DataWriter::internFrames(Location loc) {
 }
 
 DataWriter::Shape DataWriter::getShape(TypeRange types, Attribute layouts) {
-  Type key = types.size() == 1 ? types.front() : TupleType::get(root->getContext(), types);
+  Type key = types.size() == 1 ? types.front()
+                               : TupleType::get(root->getContext(), types);
   auto [known, isNew] = shapes.try_emplace({key, layouts});
   if (!isNew)
     return known->second;
@@ -135,7 +139,8 @@ DataWriter::Shape DataWriter::getShape(TypeRange types, Attribute layouts) {
 }
 
 DataWriter::Shape DataWriter::getShape(const Graph::Node &node) {
-  return getShape(ValueRange(node.getValues()).getTypes(), getLayouts(node, semantics));
+  return getShape(ValueRange(node.getValues()).getTypes(),
+                  getLayouts(node, semantics));
 }
 
 void DataWriter::writeLists(StringRef name, const Lists &lists) {
@@ -154,29 +159,36 @@ void DataWriter::writeOps() {
   writeColumn("opcode", [&](Node node) { return intern(node.opcode); });
   writeColumn("type", [&](Node node) { return getShape(node).type; });
   writeColumn("layout", [&](Node node) { return getShape(node).layout; });
-  writeColumn("bytes", [&](Node node) { return toCount(getShape(node).bytes); });
+  writeColumn("bytes",
+              [&](Node node) { return toCount(getShape(node).bytes); });
   writeColumn("sharding", [&](Node node) { return intern(node.sharding); });
   writeColumn("computation", [](Node node) { return node.computation; });
-  writeColumn("category", [](Node node) { return static_cast<int>(node.category); });
+  writeColumn("category",
+              [](Node node) { return static_cast<int>(node.category); });
   writeColumn("scope", [&](Node node) {
     return node.op ? intern(Origin(node.getLoc()).opName) : 0;
   });
   writeColumn("attributes", [&](Node node) {
     if (!node.op)
       return intern("number=" + std::to_string(node.argument.getArgNumber()));
-    SmallVector<std::string> lines = describeAttributes(node.op, /*withBackendConfig=*/true);
+    SmallVector<std::string> lines =
+        describeAttributes(node.op, /*withBackendConfig=*/true);
     if (node.category == Category::Constant)
-      if (std::optional<std::string> value = describeValue(node.op, kMaxListedElements))
+      if (std::optional<std::string> value =
+              describeValue(node.op, kMaxListedElements))
         lines.push_back("value=" + *value);
     return intern(llvm::join(lines, ", "));
   });
-  writeColumn("frame", [&](Node node) { return internFrames(Origin(node.getLoc()).source); });
+  writeColumn("frame", [&](Node node) {
+    return internFrames(Origin(node.getLoc()).source);
+  });
   writeLists("operands", graph.operands);
   writeLists("after", graph.after);
   writeLists("callees", graph.callees);
 }
 
-void DataWriter::writeOrder(const HeapModel &model, const HeapProfile &profile) {
+void DataWriter::writeOrder(const HeapModel &model,
+                            const HeapProfile &profile) {
   std::vector<Operation *> ops = model.getOpsOfMoments();
   out.attributeArray("ops", [&] {
     for (unsigned moment : profile.moments)
@@ -210,7 +222,8 @@ LogicalResult DataWriter::writeMemory(ModuleOp module) {
   if (failed(model))
     return failure();
   Effects effects(module, semantics);
-  SearchResult found = RootScheduler(*model, {}, semantics, effects).search(kEffort);
+  SearchResult found =
+      RootScheduler(*model, {}, semantics, effects).search(kEffort);
   HeapProfile input = model->measureWritten();
   summary.memory = {input.getPeak(), found.peak, found.lowerBound};
   out.attributeObject("memory", [&] {
@@ -224,7 +237,8 @@ LogicalResult DataWriter::writeMemory(ModuleOp module) {
 }
 
 LogicalResult DataWriter::writeMoves(ModuleOp module) {
-  FailureOr<std::vector<DataMove>> moves = findMoves(module, {target}, semantics);
+  FailureOr<std::vector<DataMove>> moves =
+      findMoves(module, {target}, semantics);
   if (failed(moves))
     return failure();
   for (const DataMove &move : *moves) {
@@ -238,18 +252,30 @@ LogicalResult DataWriter::writeMoves(ModuleOp module) {
         {"runs", toCount(move.runs)},
         {"from", intern(getLayout(move.op->getOperand(0), semantics).str())},
         {"to", intern(getLayout(move.op->getResult(0), semantics).str())},
-        {"reasons", json::Array{intern(move.reasons[0].text), intern(move.reasons[1].text)}}});
+        {"reasons", json::Array{intern(move.reasons[0].text),
+                                intern(move.reasons[1].text)}}});
   }
   return success();
 }
 
+static bool isManual(ShardingAttr sharding) {
+  return sharding.getLeaf().kind ==
+         mhlo_ext::detail::ShardingLeaf::Kind::Manual;
+}
+
 void DataWriter::writeReshardings() {
-  for (const Boundary &boundary : findBoundaries(root, semantics, /*withUnfenced=*/true)) {
-    unsigned user = graph.find(boundary.user), operand = graph.find(boundary.source);
-    if (user == kNone || operand == kNone)
+  for (const Boundary &boundary :
+       findBoundaries(root, semantics, /*withUnfenced=*/true)) {
+    unsigned user = graph.find(boundary.user),
+             operand = graph.find(boundary.source);
+    // Into and out of a manual computation, each device keeps what it has.
+    if (user == kNone || operand == kNone || isManual(boundary.from) ||
+        isManual(boundary.to))
       continue;
-    ++summary.reshardings.count;
-    summary.reshardings.bytes += static_cast<double>(boundary.bytes.value_or(0));
+    ++(boundary.bytes ? summary.reshardings.count
+                      : summary.reshardings.numUnsized);
+    summary.reshardings.bytes +=
+        static_cast<double>(boundary.bytes.value_or(0));
     out.value(json::Object{{"op", user},
                            {"operand", operand},
                            {"bytes", boundary.bytes},
@@ -273,7 +299,9 @@ void DataWriter::writeAnalyses() {
   };
   if (!attempt("The figures of memory", [&] { return writeMemory(module); }))
     out.attribute("memory", nullptr);
-  out.attributeArray("moves", [&] { attempt("The copies", [&] { return writeMoves(module); }); });
+  out.attributeArray("moves", [&] {
+    attempt("The copies", [&] { return writeMoves(module); });
+  });
   out.attributeArray("reshardings", [&] {
     if (attempt("The reshardings", [&] { return shardings.load(root); }))
       writeReshardings();

@@ -22,7 +22,7 @@ struct ProgramSummary {
     int64_t inputPeak, bestPeak, lowerBound;
   };
   struct Traffic {
-    size_t count = 0;
+    size_t count = 0, numUnsized = 0;
     double bytes = 0;
   };
 

@@ -1,0 +1,220 @@
+//===- Legalize.cpp - The xla-legalize-to-stablehlo pass ------------------===//
+//
+// The new functions are built beside the old ones, which go only once all have
+// been converted.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lib/IR/AttrNames.h"
+#include "lib/IR/Functions.h"
+#include "lib/IR/OpSupport.h"
+#include "lib/Semantics/Program.h"
+#include "lib/Transforms/Legalize/BodyConverter.h"
+#include "mhlo_ext/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace mlir::mhlo_ext {
+#define GEN_PASS_DEF_XLALEGALIZETOSTABLEHLOPASS
+#include "mhlo_ext/Passes.h.inc"
+} // namespace mlir::mhlo_ext
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+
+constexpr uint64_t kMaxAddedOps = 10'000'000;
+
+/// The attributes of each leaf of an argument or result.
+static void addLeafAttrs(Type type, ShardingAttr sharding, Attribute layouts,
+                         Shardings &shardings,
+                         SmallVectorImpl<NamedAttrList> &all) {
+  for (auto [index, layout] : llvm::enumerate(unpackLayouts(layouts, type))) {
+    NamedAttrList &attrs = all.emplace_back();
+    if (StringAttr text =
+            spellSharding(shardings.getPart(sharding, index, 1), 1))
+      attrs.set(kMhloShardingAttrName, text);
+    if (!layout.isDefault())
+      attrs.set(kLayoutModeAttrName,
+                StringAttr::get(type.getContext(), layout.str()));
+  }
+}
+
+/// The number of the leaf at `path` in value `index`; empty if that is a tuple.
+static std::optional<unsigned> findLeaf(TypeRange types, unsigned index,
+                                        ArrayRef<int64_t> path,
+                                        LeafCounter &counter) {
+  unsigned leaf = 0;
+  for (Type before : types.take_front(index))
+    leaf += counter.count(before);
+  Type type = types[index];
+  for (int64_t step : path) {
+    leaf += counter.offset(cast<TupleType>(type), step);
+    type = cast<TupleType>(type).getType(step);
+  }
+  return isa<TupleType>(type) ? std::nullopt : std::optional(leaf);
+}
+
+static void convertSignatureAttrs(func::FuncOp from, func::FuncOp to,
+                                  Shardings &shardings) {
+  SmallVector<NamedAttrList> arguments, results;
+  // Only a public function's layouts are a promise to anyone.
+  auto getLayouts = [&](DictionaryAttr attrs) -> Attribute {
+    if (!attrs || !from.isPublic())
+      return {};
+    Attribute demanded = attrs.get(kEntryLayoutAttrName);
+    return demanded ? demanded : attrs.get(kLayoutAttrName);
+  };
+  for (BlockArgument argument : from.getArguments())
+    addLeafAttrs(argument.getType(), shardings.get(argument),
+                 getLayouts(from.getArgAttrDict(argument.getArgNumber())),
+                 shardings, arguments);
+  for (auto [index, result] :
+       llvm::enumerate(from.front().back().getOperands()))
+    addLeafAttrs(result.getType(), shardings.get(result),
+                 getLayouts(from.getResultAttrDict(index)), shardings, results);
+  LeafCounter &counter = shardings.getLeafCounter();
+  if (from.isPublic())
+    for (const InPlaceUpdate &update : getDonatedArguments(from)) {
+      if (!getTypeAt(from.getArgumentTypes()[update.operand],
+                     update.operandPath) ||
+          !getTypeAt(from.getResultTypes()[update.result], update.resultPath))
+        continue;
+      auto argument = findLeaf(from.getArgumentTypes(), update.operand,
+                               update.operandPath, counter),
+           result = findLeaf(from.getResultTypes(), update.result,
+                             update.resultPath, counter);
+      if (argument && result)
+        arguments[*argument].set(
+            "tf.aliasing_output",
+            Builder(from).getI32IntegerAttr(static_cast<int32_t>(*result)));
+    }
+  arguments.resize(to.getNumArguments());
+  auto seal = [&](NamedAttrList &attrs) {
+    return attrs.getDictionary(from.getContext());
+  };
+  to.setAllArgAttrs(llvm::map_to_vector(arguments, seal));
+  to.setAllResultAttrs(llvm::map_to_vector(results, seal));
+}
+
+static OwningOpRef<func::FuncOp> convertFunction(func::FuncOp function,
+                                                 Legalization &shared) {
+  OwningOpRef<func::FuncOp> converted =
+      func::FuncOp::create(function.getLoc(), function.getName(),
+                           FunctionType::get(function.getContext(), {}, {}));
+  converted->setVisibility(function.getVisibility());
+  Block *body = converted->addEntryBlock();
+  auto addArguments = [&](Value value, BodyConverter::Leaves &leaves) {
+    auto types = shared.spelling.flatten(value.getType(), value.getLoc());
+    for (Type type : types.value_or(SmallVector<Type>()))
+      leaves.push_back(body->addArgument(type, value.getLoc()));
+    return succeeded(types);
+  };
+  BodyConverter::Leaves arguments;
+  BodyConverter::Constants constants;
+  for (Value argument : function.getArguments())
+    if (!addArguments(argument, arguments))
+      return {};
+  for (Operation *constant : shared.elided.lookup(function))
+    if (!addArguments(constant->getResult(0), constants[constant]))
+      return {};
+  FailureOr<BodyConverter::Leaves> results =
+      BodyConverter(shared, constants, body).convert(function, arguments);
+  if (failed(results))
+    return {};
+  OpBuilder builder = OpBuilder::atBlockEnd(body);
+  func::ReturnOp::create(builder, function.front().back().getLoc(), *results);
+  converted->setType(builder.getFunctionType(body->getArgumentTypes(),
+                                             ValueRange(*results).getTypes()));
+  convertSignatureAttrs(function, *converted, shared.shardings);
+  return converted;
+}
+
+static void findElidedConstants(ArrayRef<func::FuncOp> calleesFirst,
+                                Legalization &shared) {
+  for (func::FuncOp function : calleesFirst) {
+    llvm::SetVector<Operation *> found;
+    for (Operation &op : function.getOps()) {
+      if (op.getName().getStringRef() == "mhlo_ext.constant" &&
+          !op.getAttr("value"))
+        found.insert(&op);
+      forEachSymbol(&op, [&](FlatSymbolRefAttr callee) {
+        found.insert_range(shared.elided.lookup(shared.lookUp(&op, callee)));
+      });
+    }
+    if (!found.empty())
+      shared.elided[function] = std::move(found);
+  }
+}
+
+namespace {
+struct LegalizePass final
+    : mhlo_ext::impl::XlaLegalizeToStablehloPassBase<LegalizePass> {
+  using XlaLegalizeToStablehloPassBase::XlaLegalizeToStablehloPassBase;
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<MhloExtDialect>();
+    // By name, since they may be the host's own.
+    registry.addExtension(+[](MLIRContext *context, MhloExtDialect *) {
+      context->getOrLoadDialect("stablehlo");
+      context->getOrLoadDialect("chlo");
+    });
+  }
+
+  void runOnOperation() override {
+    if (failed(legalize(getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult legalize(ModuleOp module) {
+    if (llvm::none_of(module.getOps<func::FuncOp>(), isHloFunction))
+      return success();
+    if (!getContext().getLoadedDialect("stablehlo"))
+      return module.emitError(
+          "this needs the stablehlo dialect, or registerStandIns()");
+    OpPassManager expansion(ModuleOp::getOperationName());
+    expansion.addPass(createXlaExpandImplicitBroadcastsPass());
+    if (failed(runPipeline(expansion, module)))
+      return failure();
+    Legalization shared(&getContext());
+    FailureOr<SmallVector<func::FuncOp>> functions = sortCalleesFirst(module);
+    FailureOr<NamedAttrList> moduleAttrs =
+        AttrConverter(module, shared.spelling).finish();
+    if (failed(functions) || failed(moduleAttrs) ||
+        failed(shared.shardings.load(module)))
+      return failure();
+    if (elidedConstantsAsParameters)
+      findElidedConstants(*functions, shared);
+    shared.numOpsLeft = kMaxAddedOps;
+    for (func::FuncOp function : *functions) {
+      shared.numOpsLeft += llvm::range_size(function.getOps());
+      if (function.isPublic())
+        shared.called.insert(function);
+    }
+    SmallVector<OwningOpRef<func::FuncOp>> converted;
+    for (size_t next = 0; next < shared.called.size(); ++next)
+      if (!converted.emplace_back(convertFunction(shared.called[next], shared)))
+        return failure();
+
+    func::FuncOp entry = findEntry(module);
+    StringAttr entryName = entry ? entry.getNameAttr() : nullptr;
+    for (func::FuncOp function : *functions)
+      function.erase();
+    for (OwningOpRef<func::FuncOp> &function : converted)
+      module.push_back(function.release());
+    for (NamedAttribute attr : module->getDiscardableAttrDictionary())
+      if (!attr.getName().getValue().starts_with("mhlo_ext."))
+        moduleAttrs->push_back(attr);
+    module->setDiscardableAttrs(moduleAttrs->getDictionary(&getContext()));
+    return entryName && entryName != "main" ? nameMain(module, entryName)
+                                            : success();
+  }
+
+  /// StableHLO's consumers look for this name.
+  static LogicalResult nameMain(ModuleOp module, StringAttr entry) {
+    SymbolTable symbols(module);
+    if (Operation *other = symbols.lookup("main");
+        other && failed(symbols.renameToUnique(other, {})))
+      return failure();
+    return symbols.rename(entry, "main");
+  }
+};
+} // namespace
