@@ -2,7 +2,7 @@
 filegroup(
     name = "bundle",
     srcs = glob(
-        ["dist/viewer.html"],
+        ["dist/*.html"],
         allow_empty = True,
     ),
     visibility = ["//lib/Transforms:__pkg__"],

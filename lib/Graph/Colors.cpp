@@ -15,8 +15,9 @@ constexpr uint32_t kBlue = 0xbbdefb, kBrown = 0xbcaaa4, kDarkBlue = 0x1565c0,
                    kPurple = 0xe1bee7, kRed = 0xffcdd2, kWhite = 0xffffff,
                    kYellow = 0xfff9c4;
 constexpr std::array kPalette = {
-    kBlue,  kBrown,          kDarkBlue, kDarkGreen, kHighlighted.fill, kGrey,
-    kGreen, kParameter.fill, kPurple,   kRed,       kWhite,            kYellow};
+    kBlue,  kBrown, kDarkBlue,       kDarkGreen, kHighlighted.fill,
+    kGrey,  kGreen, kParameter.fill, kPurple,    kRed,
+    kWhite, kYellow};
 
 std::string NodeStyle::str() const {
   if (isDashed)
@@ -54,8 +55,9 @@ NodeStyle mhlo_ext::getStyleByOp(const Graph &graph, unsigned number) {
   case Category::Movement:
     if (node.opcode == "broadcast")
       return unlessCheap(
-          kGreen, isFused && !graph.operands[number].empty() &&
-                      countElements(graph.nodes[graph.operands[number][0]]) == 1);
+          kGreen,
+          isFused && !graph.operands[number].empty() &&
+              countElements(graph.nodes[graph.operands[number][0]]) == 1);
     return unlessCheap(kGreen,
                        countElements(node) == 1 ||
                            (isFused && node.opcode != "dynamic-update-slice"));
@@ -78,7 +80,8 @@ static uint32_t makeColor(size_t index) {
   double middle = 165 + 15 * static_cast<double>(index % 3);
   uint32_t color = 0;
   for (int channel : llvm::seq(3))
-    color = color << 8 | std::lround(middle + 58 * std::cos(hue + kTurn * channel / 3));
+    color = color << 8 |
+            std::lround(middle + 58 * std::cos(hue + kTurn * channel / 3));
   return color;
 }
 
@@ -88,7 +91,8 @@ NodeStyle ShardingColors::get(ShardingAttr sharding) {
   size_t index = fills.size();
   auto [entry, isNew] = fills.try_emplace(sharding);
   if (isNew) {
-    entry->second = index < kPalette.size() ? kPalette[index] : makeColor(index);
+    entry->second =
+        index < kPalette.size() ? kPalette[index] : makeColor(index);
     while (!taken.insert(entry->second).second)
       entry->second = (entry->second + 0x010307) & 0xffffff;
   }

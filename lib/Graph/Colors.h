@@ -18,8 +18,8 @@ struct NodeStyle {
   std::string str() const;
 };
 
-inline constexpr NodeStyle kDashed = {0xffffff, true}, kHighlighted = {0xb71c1c},
-                           kParameter = {0xffe0b2};
+inline constexpr NodeStyle kDashed = {0xffffff, true},
+                           kHighlighted = {0xb71c1c}, kParameter = {0xffe0b2};
 
 NodeStyle getStyleByOp(const Graph &graph, unsigned node);
 

@@ -12,15 +12,18 @@
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
-constexpr size_t kMaxShapeLength = 64, kMaxValueLength = 64, kMaxLineLength = 256;
+constexpr size_t kMaxShapeLength = 64, kMaxValueLength = 64,
+                 kMaxLineLength = 256;
 constexpr int64_t kMaxInlinedElements = 8;
 
 std::string mhlo_ext::escapeForLabel(StringRef text) {
-  std::string valid = llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  std::string valid =
+      llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
   std::string escaped;
   for (StringRef rest = valid; !rest.empty();) {
     // XML has no way to write these, nor most control characters.
-    if (rest.consume_front("\xEF\xBF\xBE") || rest.consume_front("\xEF\xBF\xBF")) {
+    if (rest.consume_front("\xEF\xBF\xBE") ||
+        rest.consume_front("\xEF\xBF\xBF")) {
       escaped += "\xEF\xBF\xBD";
       continue;
     }
@@ -46,9 +49,9 @@ std::optional<std::string> mhlo_ext::nameTrivialComputation(const Graph &graph,
                                                             unsigned number) {
   const Graph::Computation &computation = graph.computations[number];
   unsigned first = computation.firstNode, root = first + 2;
-  if (computation.kind == Graph::Computation::Fusion || computation.numNodes != 3 ||
-      computation.roots != ArrayRef(root) || graph.nodes[first].op ||
-      graph.nodes[first + 1].op ||
+  if (computation.kind == Graph::Computation::Fusion ||
+      computation.numNodes != 3 || computation.roots != ArrayRef(root) ||
+      graph.nodes[first].op || graph.nodes[first + 1].op ||
       !llvm::all_of(computation.getNodes(), [&](unsigned node) {
         return countElements(graph.nodes[node]) == 1;
       }))
@@ -56,7 +59,8 @@ std::optional<std::string> mhlo_ext::nameTrivialComputation(const Graph &graph,
   StringRef opcode = graph.nodes[root].opcode;
   std::string direction;
   if (opcode == "compare") {
-    direction = printToString(graph.nodes[root].op->getAttr("comparison_direction"));
+    direction =
+        printToString(graph.nodes[root].op->getAttr("comparison_direction"));
     opcode = StringRef(direction).rtrim("\">").take_back(2);
   }
   StringRef name = llvm::StringSwitch<StringRef>(opcode)
@@ -79,7 +83,8 @@ std::optional<std::string> mhlo_ext::nameTrivialComputation(const Graph &graph,
 }
 
 std::string mhlo_ext::describeConstant(const Graph::Node &node) {
-  std::optional<std::string> value = describeValue(node.op, kMaxInlinedElements);
+  std::optional<std::string> value =
+      describeValue(node.op, kMaxInlinedElements);
   std::string shape = describeTypes(node.op->getResultTypes(), kMaxShapeLength);
   return value ? shape + " " + shorten(*value, kMaxValueLength)
                : shorten(node.name, kMaxLineLength) + " " + shape;
@@ -99,15 +104,19 @@ static void addMetadata(const Graph::Node &node,
   Origin origin(node.getLoc());
   if (!origin.opName.empty())
     add(origin.opName);
-  if (auto type = origin.fields ? origin.fields.getAs<StringAttr>("op_type") : nullptr)
+  if (auto type =
+          origin.fields ? origin.fields.getAs<StringAttr>("op_type") : nullptr)
     add("op_type: " + type.getValue());
   if (auto position = origin.source->findInstanceOf<FileLineColRange>())
-    add(position.getFilename().getValue() + ":" + Twine(position.getStartLine()));
+    add(position.getFilename().getValue() + ":" +
+        Twine(position.getStartLine()));
 }
 
-SmallVector<std::string> mhlo_ext::getLabelLines(const Graph &graph, unsigned number,
+SmallVector<std::string> mhlo_ext::getLabelLines(const Graph &graph,
+                                                 unsigned number,
                                                  const DotOptions &options,
-                                                 double total, Semantics &semantics) {
+                                                 double total,
+                                                 Semantics &semantics) {
   const Graph::Node &node = graph.nodes[number];
   SmallVector<std::string> lines;
   auto add = [&](const Twine &text) {
@@ -127,8 +136,9 @@ SmallVector<std::string> mhlo_ext::getLabelLines(const Graph &graph, unsigned nu
   ArrayRef<unsigned> callees = graph.callees[number];
   for (auto [index, callee] : llvm::enumerate(callees))
     if (std::optional<std::string> name = nameTrivialComputation(graph, callee))
-      add("Subcomputation" + (callees.size() > 1 ? " " + std::to_string(index) : "") +
-          ": " + *name);
+      add("Subcomputation" +
+          (callees.size() > 1 ? " " + std::to_string(index) : "") + ": " +
+          *name);
   if (options.showsMetadata)
     addMetadata(node, add);
   if (node.op)
@@ -136,7 +146,8 @@ SmallVector<std::string> mhlo_ext::getLabelLines(const Graph &graph, unsigned nu
          describeAttributes(node.op, options.showsBackendConfig))
       add(attribute);
   if (node.category == Category::Constant)
-    if (std::optional<std::string> value = describeValue(node.op, kMaxInlinedElements))
+    if (std::optional<std::string> value =
+            describeValue(node.op, kMaxInlinedElements))
       add(shorten(*value, kMaxValueLength));
   if (node.sharding)
     add("sharding=" + node.sharding.str());

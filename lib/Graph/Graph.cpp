@@ -19,7 +19,8 @@ static constexpr std::pair<Category, StringLiteral> kCategories[] = {
      "batch-matmul matvec contract conv2d conv3d depthwise-conv2d"},
     {Category::Call, "call while conditional custom-call if case composite"},
     {Category::Movement,
-     "broadcast reshape transpose concatenate concat pad reverse gather scatter "
+     "broadcast reshape transpose concatenate concat pad reverse gather "
+     "scatter "
      "dynamic-slice dynamic-update-slice dynamic-reshape "
      "dynamic-broadcast-in-dim extract-slice insert-slice expand-shape "
      "collapse-shape tile"},
@@ -84,7 +85,7 @@ private:
 } // namespace mlir::mhlo_ext
 
 unsigned NodeCollector::addComputation(Region *region, Computation::Kind kind,
-                                      const Twine &name, unsigned caller) {
+                                       const Twine &name, unsigned caller) {
   auto [number, isNew] = numbers.try_emplace(region, graph.computations.size());
   if (isNew) {
     graph.computations.push_back({kind, region, name.str()});
@@ -97,7 +98,8 @@ void NodeCollector::addNode(Graph::Node node) {
   unsigned number = graph.nodes.size();
   Origin origin(node.getLoc());
   // JAX names its arguments, and HLO everything.
-  std::string name = (origin.name.empty() && !node.op ? origin.opName : origin.name).str();
+  std::string name =
+      (origin.name.empty() && !node.op ? origin.opName : origin.name).str();
   StringRef stem = name.empty() ? node.opcode : StringRef(name);
   std::string unique = name.empty() ? (stem + "." + Twine(number)).str() : name;
   while (!graph.names.try_emplace(unique, number).second)
@@ -112,16 +114,16 @@ void NodeCollector::addOp(Operation *op, unsigned computation) {
     std::string opcode = getHloOpcode(op->getName().stripDialect());
     bool isHlos = isOneOf(op->getName().getDialectNamespace(),
                           "mhlo_ext stablehlo mhlo func");
-    kind->second = {
-        isHlos ? graph.opcodes.insert(opcode).first->first()
-               : op->getName().getStringRef(),
-        categorize(opcode, semantics.getDialect(op).getTraits(
-                               op->getName().stripDialect()))};
+    kind->second = {isHlos ? graph.opcodes.insert(opcode).first->first()
+                           : op->getName().getStringRef(),
+                    categorize(opcode, semantics.getDialect(op).getTraits(
+                                           op->getName().stripDialect()))};
   }
   StringRef opcode = kind->second.first;
   Category category = kind->second.second;
-  if (auto unknown = opcode == "unknown" ? op->getAttrOfType<StringAttr>("opcode")
-                                         : nullptr)
+  if (auto unknown = opcode == "unknown"
+                         ? op->getAttrOfType<StringAttr>("opcode")
+                         : nullptr)
     opcode = unknown;
   if (category == Category::Other && op->hasTrait<OpTrait::Elementwise>())
     category = Category::Elementwise;
@@ -132,10 +134,10 @@ void NodeCollector::addOp(Operation *op, unsigned computation) {
   SmallVector<unsigned> callees;
   for (Region &region : op->getRegions())
     if (!region.empty())
-      callees.push_back(addComputation(
-          &region, Computation::Region,
-          graph.nodes[node].name + ".region." + Twine(region.getRegionNumber()),
-          node));
+      callees.push_back(addComputation(&region, Computation::Region,
+                                       graph.nodes[node].name + ".region." +
+                                           Twine(region.getRegionNumber()),
+                                       node));
   // Outside the root, another thread may be at work.
   if (root->hasTrait<OpTrait::SymbolTable>())
     forEachSymbol(op, [&](FlatSymbolRefAttr symbol) {
@@ -143,10 +145,10 @@ void NodeCollector::addOp(Operation *op, unsigned computation) {
           semantics.getSymbols().lookupNearestSymbolFrom<FunctionOpInterface>(
               op, symbol);
       if (function && !function.isExternal())
-        callees.push_back(addComputation(&function.getFunctionBody(),
-                                         opcode == "fusion" ? Computation::Fusion
-                                                            : Computation::Function,
-                                         function.getName(), node));
+        callees.push_back(addComputation(
+            &function.getFunctionBody(),
+            opcode == "fusion" ? Computation::Fusion : Computation::Function,
+            function.getName(), node));
     });
   graph.callees.append(callees);
 }
@@ -156,8 +158,13 @@ void NodeCollector::addNodes(unsigned computation) {
   for (Block &block : *graph.computations[computation].region) {
     graph.firstArguments[&block] = graph.nodes.size();
     for (BlockArgument argument : block.getArguments()) {
-      addNode({nullptr, argument, computation, {}, "parameter",
-               Category::Parameter, shardings.get(argument)});
+      addNode({nullptr,
+               argument,
+               computation,
+               {},
+               "parameter",
+               Category::Parameter,
+               shardings.get(argument)});
       graph.callees.append({});
     }
     for (Operation &op : block)
@@ -193,7 +200,8 @@ void NodeCollector::addEdges() {
   for (Computation &computation : graph.computations)
     for (Block &block : *computation.region)
       if (!block.empty() && onlyReturns(&block.back()))
-        llvm::append_range(computation.roots, findAll(block.back().getOperands()));
+        llvm::append_range(computation.roots,
+                           findAll(block.back().getOperands()));
   for (const Computation &computation : graph.computations)
     graph.rootSet.insert_range(computation.roots);
 }
@@ -209,13 +217,15 @@ LogicalResult NodeCollector::addStarts(StringRef start) {
   if (auto function = dyn_cast<FunctionOpInterface>(root))
     functions.push_back(function);
   else if (root->getNumRegions() > 0)
-    llvm::append_range(functions, root->getRegion(0).getOps<FunctionOpInterface>());
+    llvm::append_range(functions,
+                       root->getRegion(0).getOps<FunctionOpInterface>());
   if (!start.empty()) {
     for (FunctionOpInterface function : functions)
       if (function.getName() == start.ltrim("@%"))
         add(function);
     if (graph.computations.empty())
-      return emitError(root->getLoc()) << "there is no function '" << start << "'";
+      return emitError(root->getLoc())
+             << "there is no function '" << start << "'";
     return success();
   }
   if (auto module = dyn_cast<ModuleOp>(root))
@@ -235,7 +245,8 @@ LogicalResult NodeCollector::addStarts(StringRef start) {
 }
 
 FailureOr<Graph> NodeCollector::build(StringRef start) {
-  auto symbol = root->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+  auto symbol =
+      root->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
   graph.name = symbol ? symbol.getValue() : root->getName().stripDialect();
   if (failed(addStarts(start)))
     return failure();
@@ -255,8 +266,9 @@ unsigned Graph::find(Value value) const {
   if (!argument)
     return find(value.getDefiningOp());
   auto first = firstArguments.find(argument.getOwner());
-  return first == firstArguments.end() ? kNone
-                                       : first->second + argument.getArgNumber();
+  return first == firstArguments.end()
+             ? kNone
+             : first->second + argument.getArgNumber();
 }
 
 unsigned Graph::find(StringRef nodeName) const {

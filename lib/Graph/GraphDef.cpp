@@ -63,7 +63,8 @@ public:
 
 private:
   void writeAttr(StringRef key, const Twine &value) {
-    os << "  attr {\n    key: \"" << key << "\"\n    value { " << value << " }\n  }\n";
+    os << "  attr {\n    key: \"" << key << "\"\n    value { " << value
+       << " }\n  }\n";
   }
   void writeString(StringRef key, StringRef text) {
     writeAttr(key, "s: " + quote(text));
@@ -90,7 +91,9 @@ void GraphDefWriter::name(bool deviceScopes) {
         names[computation.caller].size() < kMaxScopeLength)
       text += names[computation.caller];
     else
-      text += (computation.name + "/" + (node.op ? Origin(node.getLoc()).opName : "")).str();
+      text += (computation.name + "/" +
+               (node.op ? Origin(node.getLoc()).opName : ""))
+                  .str();
     text += ("/" + node.name).str();
     if (!node.op)
       text += "." + std::to_string(node.argument.getArgNumber());
@@ -110,19 +113,23 @@ void GraphDefWriter::writeTypes(const Graph::Node &node) {
   Type type = values.front().getType();
   bool isTuple = values.size() > 1 || isa<TupleType>(type);
   auto array = dyn_cast<ShapedType>(type);
-  std::string element = describeElementType(array ? array.getElementType() : type);
-  writeString("type", isTuple ? "TUPLE" : StringRef(element).rtrim("[]").upper());
+  std::string element =
+      describeElementType(array ? array.getElementType() : type);
+  writeString("type",
+              isTuple ? "TUPLE" : StringRef(element).rtrim("[]").upper());
   std::string shapes;
   for (Value value : values) {
     shapes += " shape {";
     for (int64_t size : getShape(value))
-      shapes += " dim { size: " + std::to_string(std::max<int64_t>(size, -1)) + " }";
+      shapes +=
+          " dim { size: " + std::to_string(std::max<int64_t>(size, -1)) + " }";
     shapes += " }";
   }
   writeAttr("_output_shapes", "list {" + shapes + " }");
   Attribute layouts = getLayouts(node, semantics);
   if (isTuple)
-    writeString("layout", describeTypes(ValueRange(values).getTypes(), kMaxShapeLength, layouts));
+    writeString("layout", describeTypes(ValueRange(values).getTypes(),
+                                        kMaxShapeLength, layouts));
   else if (isa<RankedTensorType>(type))
     writeString("layout", unpackLayouts(layouts, type).front().str());
 }
@@ -134,7 +141,8 @@ void GraphDefWriter::writeOpAttrs(const Graph::Node &node) {
     writeAttr("arg_num", "i: " + Twine(getDataOperands(op).size()));
   if (isOneOf(node.opcode, "concatenate broadcast reduce reverse transpose")) {
     std::string dimensions;
-    for (StringRef name : {"dimension", "dimensions", "broadcast_dimensions", "permutation"})
+    for (StringRef name :
+         {"dimension", "dimensions", "broadcast_dimensions", "permutation"})
       for (int64_t dimension : semantics.getDialect(op).getIntegers(op, name))
         dimensions += " i: " + std::to_string(dimension);
     writeAttr("dims", "list {" + dimensions + " }");
@@ -142,10 +150,14 @@ void GraphDefWriter::writeOpAttrs(const Graph::Node &node) {
   if (node.opcode == "get-tuple-element")
     writeAttr("index", "i: " + Twine(getIntegerAttr(op, "index")));
   if (node.opcode == "rng")
-    for (StringRef attribute : describeAttributes(op, /*withBackendConfig=*/false))
-      if (auto [key, value] = attribute.split('='); key.ends_with("distribution"))
-        writeString("dist", (value.starts_with("rng_") ? "" : "RNG_") + value.upper());
-  if (node.category == Category::Constant && getRank(op->getResult(0).getType()) == 0)
+    for (StringRef attribute :
+         describeAttributes(op, /*withBackendConfig=*/false))
+      if (auto [key, value] = attribute.split('=');
+          key.ends_with("distribution"))
+        writeString("dist",
+                    (value.starts_with("rng_") ? "" : "RNG_") + value.upper());
+  if (node.category == Category::Constant &&
+      getRank(op->getResult(0).getType()) == 0)
     if (std::optional<std::string> value = describeValue(op, 1))
       writeString("value", *value);
   if (auto target = op->getAttrOfType<StringAttr>("call_target_name"))
@@ -154,7 +166,9 @@ void GraphDefWriter::writeOpAttrs(const Graph::Node &node) {
 
 void GraphDefWriter::writeNode(unsigned number) {
   const Graph::Node &node = graph.nodes[number];
-  auto kind = node.opcode == "fusion" ? node.op->getAttrOfType<StringAttr>("kind") : nullptr;
+  auto kind = node.opcode == "fusion"
+                  ? node.op->getAttrOfType<StringAttr>("kind")
+                  : nullptr;
   os << "node {\n  name: " << quote(names[number]) << "\n  op: \"Hlo"
      << toCamelCase(node.opcode)
      << (kind ? toCamelCase(kind.getValue().ltrim('k')) : "") << "\"\n";
@@ -179,7 +193,8 @@ void GraphDefWriter::writeNode(unsigned number) {
 
   writeTypes(node);
   Origin origin(node.getLoc());
-  if (auto type = origin.fields ? origin.fields.getAs<StringAttr>("op_type") : nullptr)
+  if (auto type =
+          origin.fields ? origin.fields.getAs<StringAttr>("op_type") : nullptr)
     writeString("tf_op_type", type);
   if (!origin.opName.empty())
     writeString("tf_op_name", origin.opName);
@@ -192,7 +207,8 @@ void GraphDefWriter::writeNode(unsigned number) {
 void GraphDefWriter::write() {
   llvm::BitVector isOpened(graph.computations.size());
   std::vector<std::pair<unsigned, bool>> stack;
-  for (unsigned computation : llvm::reverse(llvm::seq<unsigned>(graph.computations.size())))
+  for (unsigned computation :
+       llvm::reverse(llvm::seq<unsigned>(graph.computations.size())))
     stack.emplace_back(computation, false);
   while (!stack.empty()) {
     auto [computation, isReady] = stack.back();

@@ -23,7 +23,8 @@ std::optional<std::string> describeValue(Operation *op, int64_t maxElements);
 
 /// `name=value` for each attribute but a constant's value, callees, layouts and
 /// shardings.
-SmallVector<std::string> describeAttributes(Operation *op, bool withBackendConfig);
+SmallVector<std::string> describeAttributes(Operation *op,
+                                            bool withBackendConfig);
 
 /// Of all the node's arrays together; a size without a bound counts as 1.
 double countElements(const Graph::Node &node);

@@ -28,7 +28,8 @@ static Selection select(const Graph &graph, ArrayRef<unsigned> chosen,
   for (unsigned node : chosen) {
     if (llvm::any_of(graph.operands[node], isHidden))
       states[node] = Selection::LostOperands;
-    else if (crowded.contains(node) && llvm::any_of(graph.users[node], isHidden))
+    else if (crowded.contains(node) &&
+             llvm::any_of(graph.users[node], isHidden))
       states[node] = Selection::LostUsers;
   }
   return selection;
@@ -91,12 +92,14 @@ std::optional<Selection> Selection::between(const Graph &graph, unsigned from,
         inputs.append(graph.computations[callee].roots);
     sources.append(inputs);
   }
-  std::vector<unsigned> ahead = findDistances(sources.invert(sources.size()), from),
+  std::vector<unsigned> ahead =
+                            findDistances(sources.invert(sources.size()), from),
                         behind = findDistances(sources, to), onPaths;
   if (ahead[to] == kNone)
     return std::nullopt;
   for (unsigned node : llvm::seq(sources.size()))
-    if (ahead[node] != kNone && behind[node] != kNone && node != from && node != to)
+    if (ahead[node] != kNone && behind[node] != kNone && node != from &&
+        node != to)
       onPaths.push_back(node);
   llvm::stable_sort(onPaths, [&](unsigned a, unsigned b) {
     return ahead[a] + behind[a] < ahead[b] + behind[b];

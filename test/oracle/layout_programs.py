@@ -73,7 +73,7 @@ def windows(x, y):
         return lax.reduce_window(x, -np.inf, lax.max, window, strides, padding)
 
     # With ties, which select_and_scatter breaks by the order of its window's dimensions.
-    pooled, back = jax.vjp(pool, jnp.sign(x))
+    pooled, back = jax.vjp(pool, (x > 0).astype(np.float32))
     dilated = lax.reduce_window(x, 0.0, lax.add, window, strides, padding, (1, 2, 1, 1), window)
     return pooled, back(pooled), dilated, lax.cummax(y, 2)
 

@@ -49,9 +49,8 @@ def test_search_is_between_the_bound_and_its_peers(program, conv, driver, xla, f
     figure = Figure(program, search["moved_bytes"], theirs, note)
     figures[f"bytes moved between layouts, {conv}"].append(figure)
 
-    # The bound and the search weigh a move by how often it runs.
-    assert search["lower_bound_bytes"] <= search["weighted_bytes"] <= propagate["weighted_bytes"]
-    assert search["moved_bytes"] <= propagate["moved_bytes"]
+    assert search["lower_bound_bytes"] <= search["moved_bytes"] <= propagate["moved_bytes"]
+    assert search["weighted_bytes"] <= propagate["weighted_bytes"]
     assert theirs is None or search["moved_bytes"] <= theirs
 
 

@@ -28,7 +28,8 @@ std::unique_ptr<llvm::MemoryBuffer> mhlo_ext::readInput(StringRef path) {
     return nullptr;
   }
   std::string converted;
-  StringRef bytes = (*file)->getBuffer(), text = decodeSavedText(bytes, converted);
+  StringRef bytes = (*file)->getBuffer(),
+            text = decodeSavedText(bytes, converted);
   if (llvm::hasUTF16ByteOrderMark(ArrayRef(text.data(), text.size()))) {
     (void)report("read", path, "it starts like UTF-16, but is not");
     return nullptr;
@@ -88,7 +89,8 @@ mhlo_ext::writeOutput(StringRef path,
 }
 
 OwningOpRef<ModuleOp>
-mhlo_ext::readModule(const std::shared_ptr<llvm::SourceMgr> &sources, MLIRContext &context) {
+mhlo_ext::readModule(const std::shared_ptr<llvm::SourceMgr> &sources,
+                     MLIRContext &context) {
   if (isHloText(
           sources->getMemoryBuffer(sources->getMainFileID())->getBuffer()))
     return readHlo(*sources, &context);

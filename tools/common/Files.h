@@ -5,9 +5,9 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
-#include "llvm/Support/SourceMgr.h"
 #include "mlir/Support/LLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
 
 namespace mlir::mhlo_ext {
 
@@ -21,8 +21,9 @@ LogicalResult writeOutput(StringRef path,
                           function_ref<LogicalResult(raw_ostream &)> write);
 
 /// Reads HLO text, MLIR text or MLIR bytecode; null after an error.
-OwningOpRef<ModuleOp> readModule(const std::shared_ptr<llvm::SourceMgr> &sources,
-                                 MLIRContext &context);
+OwningOpRef<ModuleOp>
+readModule(const std::shared_ptr<llvm::SourceMgr> &sources,
+           MLIRContext &context);
 
 } // namespace mlir::mhlo_ext
 

@@ -27,7 +27,7 @@ public:
 
 private:
   void visitUse(OpOperand &use, Value source, ShardingAttr operandSide,
- ShardingAttr userSide);
+                ShardingAttr userSide);
 
   Semantics &semantics;
   Shardings shardings;
@@ -43,7 +43,8 @@ static bool isKnown(ShardingAttr sharding) {
 }
 
 /// Between a tuple and its elements, only the leaves that the user takes cross.
-void BoundaryFinder::visitUse(OpOperand &use, Value source, ShardingAttr operandSide, ShardingAttr userSide) {
+void BoundaryFinder::visitUse(OpOperand &use, Value source,
+                              ShardingAttr operandSide, ShardingAttr userSide) {
   Operation *user = use.getOwner();
   Flow flow = semantics.getTraits(user).flow;
   LeafCounter &counter = shardings.getLeafCounter();
@@ -58,18 +59,15 @@ void BoundaryFinder::visitUse(OpOperand &use, Value source, ShardingAttr operand
                              use.getOperandNumber());
   }
   for (auto [index, leaf] : llvm::enumerate(getLeafTypes(type))) {
-    ShardingAttr from = shardings.getPart(
-        operandSide, firstFrom + index, 1);
-    ShardingAttr to = shardings.getPart(
-        userSide, firstTo + index, 1);
+    ShardingAttr from = shardings.getPart(operandSide, firstFrom + index, 1);
+    ShardingAttr to = shardings.getPart(userSide, firstTo + index, 1);
     if (from == to || !isKnown(from) || !isKnown(to) ||
         !seen.insert({use.get(), firstFrom + index, to}).second)
       continue;
     auto [cost, isNew] = costs.try_emplace({leaf, from, to});
     if (isNew)
       cost->second = getReceivedBytes(leaf, from, to, getNumPartitions(user));
-    boundaries.push_back(
-        {source, user, leaf, from, to, cost->second});
+    boundaries.push_back({source, user, leaf, from, to, cost->second});
   }
 }
 
@@ -81,7 +79,9 @@ void BoundaryFinder::visit(DomainOp domain) {
   for (OpOperand *use : llvm::reverse(
            llvm::to_vector(llvm::make_pointer_range(domain->getUses()))))
     if (isDataUse(*use))
-      visitUse(*use, domain.getOperand(), cast<ShardingAttr>(domain.getOperandSideAttr()), cast<ShardingAttr>(domain.getUserSideAttr()));
+      visitUse(*use, domain.getOperand(),
+               cast<ShardingAttr>(domain.getOperandSideAttr()),
+               cast<ShardingAttr>(domain.getUserSideAttr()));
 }
 
 void BoundaryFinder::visitUnfenced(Operation *user) {

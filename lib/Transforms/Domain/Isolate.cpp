@@ -1,9 +1,9 @@
 //===- Isolate.cpp - The xla-domain-isolate pass --------------------------===//
 
 #include "lib/IR/OpSupport.h"
+#include "lib/Semantics/ValueLayouts.h"
 #include "lib/Transforms/Domain/BoundaryReport.h"
 #include "lib/Transforms/Domain/Constants.h"
-#include "lib/Semantics/ValueLayouts.h"
 #include "mhlo_ext/Transforms/Passes.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 

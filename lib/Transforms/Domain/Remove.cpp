@@ -2,9 +2,9 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/OpSupport.h"
+#include "lib/Semantics/ValueLayouts.h"
 #include "lib/Transforms/Domain/Constants.h"
 #include "lib/Transforms/Domain/RebuiltOps.h"
-#include "lib/Semantics/ValueLayouts.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
 namespace mlir::mhlo_ext {

@@ -37,7 +37,8 @@ LogicalResult mhlo_ext::checkDestination(Operation *root, StringRef path) {
   if (!path.empty() && root->getParentOp() && !isDirectory(path))
     return emitError(root->getLoc())
            << "run on each of several ops, xla-graph-dump needs a directory as "
-              "its path, such as '" << path << "/'";
+              "its path, such as '"
+           << path << "/'";
   std::lock_guard lock(getRegistry().mutex);
   if (path.empty() && !getRegistry().renderer)
     return emitError(root->getLoc())
@@ -52,7 +53,9 @@ static std::error_code claimFile(std::string &path, StringRef name,
   if (std::error_code error = fs::create_directories(path))
     return error;
   std::string stem = name.take_front(100).ltrim('.').str();
-  std::replace_if(stem.begin(), stem.end(), [](char c) { return !llvm::isAlnum(c) && c != '.' && c != '-'; }, '_');
+  std::replace_if(
+      stem.begin(), stem.end(),
+      [](char c) { return !llvm::isAlnum(c) && c != '.' && c != '-'; }, '_');
   StringRef extension = format == GraphFormat::Dot    ? ".dot"
                         : format == GraphFormat::Html ? ".html"
                                                       : ".pbtxt";
@@ -69,12 +72,14 @@ static std::error_code claimFile(std::string &path, StringRef name,
   }
 }
 
-LogicalResult mhlo_ext::deliverDump(Operation *root, StringRef path, StringRef name,
-                                    GraphFormat format, StringRef text) {
+LogicalResult mhlo_ext::deliverDump(Operation *root, StringRef path,
+                                    StringRef name, GraphFormat format,
+                                    StringRef text) {
   if (path.empty()) {
     std::lock_guard lock(getRegistry().mutex);
     GraphRenderer &renderer = getRegistry().renderer;
-    FailureOr<std::string> place = renderer ? renderer(text, format) : FailureOr<std::string>();
+    FailureOr<std::string> place =
+        renderer ? renderer(text, format) : FailureOr<std::string>();
     if (failed(place))
       return emitError(root->getLoc()) << "the renderer did not take the graph";
     emitRemark(root->getLoc()) << "the graph is at " << *place;

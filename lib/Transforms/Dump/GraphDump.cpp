@@ -34,7 +34,8 @@ static llvm::Error readProfile(StringRef path, llvm::StringMap<double> &times) {
 }
 
 namespace {
-struct GraphDumpPass final : mhlo_ext::impl::XlaGraphDumpPassBase<GraphDumpPass> {
+struct GraphDumpPass final
+    : mhlo_ext::impl::XlaGraphDumpPassBase<GraphDumpPass> {
   using XlaGraphDumpPassBase::XlaGraphDumpPassBase;
 
   void runOnOperation() override {
@@ -43,7 +44,9 @@ struct GraphDumpPass final : mhlo_ext::impl::XlaGraphDumpPassBase<GraphDumpPass>
     markAllAnalysesPreserved();
   }
 
-  InFlightDiagnostic emitError() { return mlir::emitError(getOperation()->getLoc()); }
+  InFlightDiagnostic emitError() {
+    return mlir::emitError(getOperation()->getLoc());
+  }
 
   LogicalResult checkOptions() {
     if (from.empty() != to.empty() || (!from.empty() && !around.empty()))
@@ -69,9 +72,14 @@ struct GraphDumpPass final : mhlo_ext::impl::XlaGraphDumpPassBase<GraphDumpPass>
     return std::move(*paths);
   }
 
-  LogicalResult printDot(raw_ostream &os, const Graph &graph, Semantics &semantics) {
-    DotOptions options{title.empty() ? graph.name : title, shardingColor, metadata,
-                       ids, backendConfig, !collapseFusions};
+  LogicalResult printDot(raw_ostream &os, const Graph &graph,
+                         Semantics &semantics) {
+    DotOptions options{title.empty() ? graph.name : title,
+                       shardingColor,
+                       metadata,
+                       ids,
+                       backendConfig,
+                       !collapseFusions};
     if (!profile.empty())
       if (llvm::Error error = readProfile(profile, options.profile))
         return emitError() << "cannot read the profile '" << profile
@@ -82,8 +90,8 @@ struct GraphDumpPass final : mhlo_ext::impl::XlaGraphDumpPassBase<GraphDumpPass>
     return selection;
   }
 
-  LogicalResult printPage(raw_ostream &os, const Graph &graph, Semantics &semantics,
-                          Shardings &shardings) {
+  LogicalResult printPage(raw_ostream &os, const Graph &graph,
+                          Semantics &semantics, Shardings &shardings) {
     FailureOr<Target> loaded =
         Target::load({target, std::nullopt, rowMajor, conv}, getOperation());
     if (failed(loaded))

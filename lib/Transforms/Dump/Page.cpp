@@ -38,13 +38,15 @@ ProgramSummary Page::add(const ShownProgram &program, StringRef file) {
   scripts += llvm::formatv(
       R"(<script type="text/plain" id="program-{0}" data-encoding="{1}">)",
       index.size(), packed.empty() ? "none" : "deflate");
-  scripts += llvm::encodeBase64(packed.empty() ? StringRef(text) : llvm::toStringRef(packed));
+  scripts += llvm::encodeBase64(packed.empty() ? StringRef(text)
+                                               : llvm::toStringRef(packed));
   scripts += "</script>\n";
   index.push_back(json::Object{
       {"name", toUtf8(program.graph.name)},
       {"file", toUtf8(file)},
       {"ops", summary.numOps},
-      {"peak", summary.memory ? json::Value(summary.memory->inputPeak) : nullptr},
+      {"peak",
+       summary.memory ? json::Value(summary.memory->inputPeak) : nullptr},
       {"error", nullptr}});
   return summary;
 }
@@ -60,9 +62,10 @@ void Page::addFailure(StringRef file, StringRef error) {
 llvm::Error Page::write(raw_ostream &os, StringRef viewer) const {
   if (!viewer.contains(kMarker))
     return llvm::createStringError(
-        viewer.empty() ? "this build has no viewer in it; build with ./dev, which "
-                         "bundles that first"
-                       : "the viewer has no place for the programs");
+        viewer.empty()
+            ? "this build has no viewer in it; build with ./dev, which "
+              "bundles that first"
+            : "the viewer has no place for the programs");
   auto [before, after] = viewer.split(kMarker);
   os << before << R"(<script type="application/json" id="index">)";
   for (char c : llvm::formatv("{0}", json::Value(json::Object{

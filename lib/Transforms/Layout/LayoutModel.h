@@ -4,9 +4,9 @@
 #define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_LAYOUTMODEL_H
 
 #include "lib/Semantics/Program.h"
+#include "lib/Semantics/ValueLayouts.h"
 #include "lib/Transforms/Layout/Demands.h"
 #include "lib/Transforms/Layout/Target.h"
-#include "lib/Semantics/ValueLayouts.h"
 
 namespace mlir::mhlo_ext {
 

@@ -90,14 +90,14 @@ FailureOr<Target> Target::load(const TargetOptions &options, Operation *root) {
     llvm::cantFail(loaded.target.addOp(
         "convolution",
         {{options.convolution == ConvolutionLayout::NCHW ? "nchw" : "nhwc"}}));
-  for (auto [index, entry] : llvm::enumerate(loaded.target.getOps()))
-  {
+  for (auto [index, entry] : llvm::enumerate(loaded.target.getOps())) {
     if (isOpName(entry.name, root))
       continue;
     // A stand-in does not declare all the ops of its dialect.
     bool mayExist = StringRef(entry.name).contains('.');
     (mayExist ? emitWarning(root->getLoc()) : emitError(root->getLoc()))
-        << (index < numOwn ? "the target" : "row-major") << " names '" << entry.name
+        << (index < numOwn ? "the target" : "row-major") << " names '"
+        << entry.name
         << "', which is no op; use an HLO opcode such as dot, or a name "
            "such as stablehlo.dot_general";
     if (!mayExist)

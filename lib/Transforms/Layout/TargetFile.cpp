@@ -137,7 +137,7 @@ llvm::Expected<LayoutTarget> LayoutTarget::fromJson(StringRef text) {
   std::vector<Entry> ops, customCalls;
   if (!hasOnly(object, "version description preset ops custom_calls", path) ||
       !mapper.mapOptional("description", description) ||
-!mapper.mapOptional("preset", preset) ||
+      !mapper.mapOptional("preset", preset) ||
       !read(object.get("ops"), ops, path.field("ops")) ||
       !read(object.get("custom_calls"), customCalls,
             path.field("custom_calls")))

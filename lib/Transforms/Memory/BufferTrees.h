@@ -4,8 +4,8 @@
 #define MHLO_EXT_LIB_TRANSFORMS_MEMORY_BUFFERTREES_H
 
 #include "lib/Semantics/Semantics.h"
-#include "lib/Solvers/Lists.h"
 #include "lib/Semantics/ValueLayouts.h"
+#include "lib/Solvers/Lists.h"
 
 namespace mlir::mhlo_ext {
 

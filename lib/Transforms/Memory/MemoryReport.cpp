@@ -43,7 +43,8 @@ private:
 
 ReportWriter::ReportWriter(json::OStream &out, const HeapModel &model,
                            ArrayRef<Order> orders)
-    : out(out), model(model), profile(simulateHeap(model.problem, orders)), ops(model.getOpsOfMoments()) {}
+    : out(out), model(model), profile(simulateHeap(model.problem, orders)),
+      ops(model.getOpsOfMoments()) {}
 
 void ReportWriter::writeOp(unsigned moment) {
   out.attribute("op", ops[moment]->getName().getStringRef());
