@@ -21,7 +21,7 @@ struct NodeStyle {
 inline constexpr NodeStyle kDashed = {0xffffff, true},
                            kHighlighted = {0xb71c1c}, kParameter = {0xffe0b2};
 
-NodeStyle getStyleByOp(const Graph &graph, unsigned node);
+NodeStyle getStyleByOp(const Graph &graph, unsigned number);
 
 /// XLA's twelve colors, in order of first appearance, and then others.
 class ShardingColors {

@@ -316,8 +316,11 @@ void DotWriter::write() {
       writeCallee(index, kNone);
       tops.push_back(index);
     }
-  for (size_t next = 0; next < callees.size(); ++next)
-    writeCallee(callees[next].first, callees[next].second);
+  // Each may add more.
+  for (size_t next = 0; next < callees.size();) {
+    auto [computation, caller] = callees[next++];
+    writeCallee(computation, caller);
+  }
 
   for (unsigned node : llvm::seq<unsigned>(graph.nodes.size()))
     if (isDrawn[node] || isExpanded[node])

@@ -12,14 +12,14 @@ std::string escapeForLabel(StringRef text);
 
 /// `add` for a computation that only adds its two scalar parameters, and so on.
 std::optional<std::string> nameTrivialComputation(const Graph &graph,
-                                                  unsigned computation);
+                                                  unsigned number);
 
 /// A constant's value or else its name, with its shape.
 std::string describeConstant(const Graph::Node &node);
 
 /// The escaped lines of a node, but for its inlined operands. `total` is the
 /// profile's time of its computation.
-SmallVector<std::string> getLabelLines(const Graph &graph, unsigned node,
+SmallVector<std::string> getLabelLines(const Graph &graph, unsigned number,
                                        const DotOptions &options, double total,
                                        Semantics &semantics);
 

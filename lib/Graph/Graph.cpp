@@ -114,7 +114,7 @@ void NodeCollector::addOp(Operation *op, unsigned computation) {
     std::string opcode = getHloOpcode(op->getName().stripDialect());
     bool isHlos = isOneOf(op->getName().getDialectNamespace(),
                           "mhlo_ext stablehlo mhlo func");
-    kind->second = {isHlos ? graph.opcodes.insert(opcode).first->first()
+    kind->second = {isHlos ? graph.opcodes->insert(opcode).first->first()
                            : op->getName().getStringRef(),
                     categorize(opcode, semantics.getDialect(op).getTraits(
                                            op->getName().stripDialect()))};

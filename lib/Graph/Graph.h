@@ -36,11 +36,6 @@ public:
   static FailureOr<Graph> build(Operation *root, StringRef start,
                                 Semantics &semantics, Shardings &shardings);
 
-  // Its nodes point into its own tables.
-  Graph() = default;
-  Graph(Graph &&) = default;
-  Graph &operator=(Graph &&) = default;
-
   struct Node {
     /// One of the two is null.
     Operation *op;
@@ -95,7 +90,9 @@ private:
   DenseMap<Operation *, unsigned> nodeOfOp;
   DenseMap<Block *, unsigned> firstArguments;
   DenseSet<unsigned> rootSet;
-  llvm::StringSet<> opcodes;
+  /// Nodes point into this and into `names`, so a graph is never copied.
+  std::unique_ptr<llvm::StringSet<>> opcodes =
+      std::make_unique<llvm::StringSet<>>();
 };
 
 } // namespace mlir::mhlo_ext

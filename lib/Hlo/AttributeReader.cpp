@@ -53,6 +53,12 @@ ParseResult AttributeReader::parseBoolean(bool &value) {
 }
 
 ParseResult AttributeReader::parseComputation(Attribute &value) {
+  if (cursor.peek() == '{' && parseInlineComputation) {
+    FailureOr<StringAttr> made = parseInlineComputation();
+    if (succeeded(made))
+      value = FlatSymbolRefAttr::get(*made);
+    return LogicalResult(made);
+  }
   StringRef name;
   if (parseName(cursor, name))
     return failure();

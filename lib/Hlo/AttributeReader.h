@@ -28,6 +28,10 @@ public:
   /// Makes a computation one that attributes may name; false if it is already.
   bool declareComputation(StringRef name);
 
+  /// Reads a computation in braces, and returns its name. While it is not set,
+  /// only names will do.
+  std::function<FailureOr<StringAttr>()> parseInlineComputation;
+
   /// Reads each `, key=` that comes next, and has `parseValue` read the rest.
   ParseResult parseEach(function_ref<ParseResult(StringRef key)> parseValue);
 

@@ -2,15 +2,19 @@
 
 #include "lib/Hlo/ComputationReader.h"
 
+#include "lib/Hlo/Inference.h"
 #include "lib/Hlo/Literals.h"
 #include "lib/IR/CheckSupport.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 using namespace mlir::mhlo_ext::hlo;
 
 Location ComputationReader::getLoc(const Instruction &instruction) {
+  if (instruction.isNested)
+    return locate(instruction.opcode.begin());
   return instruction.metadata.locate(builder.getStringAttr(instruction.name),
                                      locate(instruction.name.begin()));
 }
@@ -21,6 +25,17 @@ ParseResult ComputationReader::parseOperand(Value &operand) {
   StringRef name;
   if ((shapes.atShape() && shapes.parse(shape)) || parseName(cursor, name))
     return failure();
+  if (cursor.peek() == '(') {
+    llvm::SaveAndRestore deeper(nesting, nesting + 1);
+    if (nesting > kMaxNesting)
+      return cursor.emitError(start)
+             << "calls nest deeper than the limit of " << kMaxNesting;
+    Instruction nested;
+    nested.opcode = name;
+    nested.shape = shape;
+    nested.isNested = true;
+    return parseCall(nested, operand);
+  }
   operand = values.lookup(name);
   if (!operand)
     return cursor.emitError(name.begin())
@@ -35,14 +50,18 @@ ParseResult ComputationReader::parseOperand(Value &operand) {
 ParseResult ComputationReader::parseAttributes(ArrayRef<Field> fields,
                                                Instruction &instruction) {
   Attributes &attrs = instruction.attrs;
-  if (attributes.parseEach([&](StringRef key) -> ParseResult {
+  if (!instruction.isNested &&
+      attributes.parseEach([&](StringRef key) -> ParseResult {
         for (const Field &field : fields)
           if (field.key == key)
             return attributes.parseField(field, attrs);
         if (key == "metadata")
           return metadataReader.parse(cursor, instruction.metadata);
         if (key == "sharding")
-          return attributes.parseSharding(instruction.shape.type, attrs);
+          return attributes.parseSharding(instruction.shape.type
+                                              ? instruction.shape.type
+                                              : builder.getNoneType(),
+                                          attrs);
         if (key != "control-predecessors")
           return attributes.parseVerbatim(key, attrs);
         return cursor.parseList('{', '}', [&] {
@@ -109,7 +128,8 @@ ParseResult ComputationReader::parseOp(Instruction &instruction,
 
   if (opcodes.isUnknown(opcode))
     attrs.append("opcode", builder.getStringAttr(instruction.opcode));
-  else if (opcode.spelling != instruction.opcode)
+  else if (opcode.spelling != instruction.opcode &&
+           opcode.spelling == "compare")
     attrs.append("comparison_direction",
                  builder.getStringAttr(getOldComparison(instruction.opcode)));
   if (parseAttributes(opcode.fields, instruction))
@@ -119,27 +139,53 @@ ParseResult ComputationReader::parseOp(Instruction &instruction,
 
   OperationState state(getLoc(instruction), opcode.op);
   state.attributes = std::move(attrs);
-  state.addTypes(instruction.shape.type);
+  state.addTypes(instruction.shape.type ? instruction.shape.type
+                                        : builder.getNoneType());
   if (failed(
           addHloOperands(state, instruction.operands, instruction.after, [&] {
             return cursor.emitError(instruction.opcode.begin())
                    << instruction.opcode << " ";
           })))
     return failure();
-  result = builder.create(state)->getResult(0);
-  return success();
+  Operation *op = builder.create(state);
+  result = op->getResult(0);
+  if (!instruction.shape.type) {
+    Type type = inferResultType(op, op->getParentOfType<ModuleOp>());
+    if (!type)
+      return cursor.emitError(instruction.opcode.begin())
+             << "the shape of this " << instruction.opcode
+             << " cannot be inferred; write it in front";
+    result.setType(type);
+  }
+  return groups.check(op);
+}
+
+ParseResult ComputationReader::parseCall(Instruction &instruction,
+                                         Value &result) {
+  bool isParameter = instruction.opcode == "parameter";
+  if (!instruction.shape.type &&
+      (isParameter || instruction.opcode == "constant"))
+    return cursor.emitError(instruction.opcode.begin())
+           << "a " << instruction.opcode << " needs its shape in front";
+  return isParameter ? parseParameter(instruction, result)
+                     : parseOp(instruction, result);
 }
 
 ParseResult ComputationReader::parseInstruction(Value &result) {
   Instruction instruction;
-  if (parseName(cursor, instruction.name) || cursor.expect('=') ||
-      shapes.parse(instruction.shape))
+  if (parseName(cursor, instruction.name) || cursor.expect('='))
+    return failure();
+  const char *start = cursor.position();
+  StringRef first = cursor.readWord();
+  // `b(` opens a buffer's shape.
+  bool hasShape = first.empty() || first == "b" || cursor.peek() != '(';
+  cursor.resetTo(start);
+  if (hasShape && shapes.parse(instruction.shape))
     return failure();
   instruction.opcode = cursor.readWord();
   if (instruction.opcode.empty())
     return cursor.emitExpected("an opcode");
-  if (instruction.opcode == "parameter" ? parseParameter(instruction, result)
-                                        : parseOp(instruction, result))
+  if (parseCall(instruction, result))
     return failure();
   auto [earlier, isNew] = values.try_emplace(instruction.name, result);
   if (isNew)
@@ -196,7 +242,31 @@ FailureOr<func::FuncOp> ComputationReader::parse(ModuleOp module) {
       (cursor.peek() == '(' && parseSignature(signature)))
     return failure();
   builder.setInsertionPointToEnd(module.getBody());
-  auto function = func::FuncOp::create(builder, locate(name.begin()), name,
+  return parseFunction(name, name.begin(), signature);
+}
+
+FailureOr<func::FuncOp> ComputationReader::parseInline() {
+  llvm::SaveAndRestore deeper(nesting, nesting + 1);
+  if (nesting > kMaxNesting)
+    return cursor.emitError()
+           << "computations nest deeper than the limit of " << kMaxNesting;
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPoint(builder.getBlock()->getParentOp());
+  auto outerValues = std::move(values);
+  auto outerAttrs = std::exchange(parameterAttrs, {});
+  // No computation in the text can have such a name.
+  StringAttr name = builder.getStringAttr("inline$" + Twine(++numInline));
+  FailureOr<func::FuncOp> function =
+      parseFunction(name, cursor.position(), nullptr);
+  values = std::move(outerValues);
+  parameterAttrs = std::move(outerAttrs);
+  return function;
+}
+
+FailureOr<func::FuncOp>
+ComputationReader::parseFunction(StringRef name, const char *at,
+                                 FunctionType signature) {
+  auto function = func::FuncOp::create(builder, locate(at), name,
                                        builder.getFunctionType({}, {}));
   function.setPrivate();
   Block *body = builder.createBlock(&function.getBody());
@@ -205,14 +275,16 @@ FailureOr<func::FuncOp> ComputationReader::parse(ModuleOp module) {
 
   Value root;
   Attributes attrs;
-  if (parseBody(root) || attributes.parseEach([&](StringRef key) {
+  // What follows an inline computation belongs to its instruction.
+  if (parseBody(root) ||
+      (nesting == 0 && attributes.parseEach([&](StringRef key) {
         return attributes.parseVerbatim(key, attrs);
-      }))
+      })))
     return failure();
   func::ReturnOp::create(builder, root.getLoc(), root);
   if (auto *gap = llvm::find(parameterAttrs, nullptr);
       gap != parameterAttrs.end())
-    return cursor.emitError(name.begin())
+    return cursor.emitError(at)
            << "'" << name << "' has parameter " << parameterAttrs.size() - 1
            << ", but no parameter " << gap - parameterAttrs.begin();
   FunctionType type =
@@ -220,11 +292,11 @@ FailureOr<func::FuncOp> ComputationReader::parse(ModuleOp module) {
   if (signature &&
       !(llvm::equal(signature.getInputs(), type.getInputs(), typesFit) &&
         typesFit(signature.getResult(0), root.getType())))
-    return cursor.emitError(name.begin())
+    return cursor.emitError(at)
            << "'" << name << "' is declared as " << signature
            << ", but its parameters and root make it " << type;
   if (!attributes.declareComputation(name))
-    return cursor.emitError(name.begin())
+    return cursor.emitError(at)
            << "the computation '" << name << "' is defined twice";
 
   function.setType(type);

@@ -4,12 +4,15 @@
 #define MHLO_EXT_LIB_HLO_COMPUTATIONREADER_H
 
 #include "lib/Hlo/AttributeReader.h"
+#include "lib/Hlo/GroupChecker.h"
 #include "lib/Hlo/Metadata.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::mhlo_ext::hlo {
 
 inline constexpr int64_t kMaxParameters = int64_t(1) << 20;
+/// Of calls within operands, and of computations within attributes.
+inline constexpr unsigned kMaxNesting = 64;
 
 class ComputationReader {
 public:
@@ -23,6 +26,8 @@ public:
 
   /// Reads from a computation's name on, and appends it to `module`.
   FailureOr<func::FuncOp> parse(ModuleOp module);
+  /// Reads one that stands in braces in an attribute of the present one.
+  FailureOr<func::FuncOp> parseInline();
 
 private:
   /// What the head of an instruction says, and its attributes add.
@@ -32,8 +37,14 @@ private:
     Attributes attrs;
     Metadata metadata;
     SmallVector<Value> operands, after;
+    /// A call within an operand has no name and no attributes.
+    bool isNested = false;
   };
 
+  /// From the opening brace on. `at` is where its name is, or would be.
+  FailureOr<func::FuncOp> parseFunction(StringRef name, const char *at,
+                                        FunctionType signature);
+  ParseResult parseCall(Instruction &instruction, Value &result);
   ParseResult parseSignature(FunctionType &signature);
   ParseResult parseBody(Value &root);
   ParseResult parseInstruction(Value &result);
@@ -48,8 +59,11 @@ private:
   AttributeReader &attributes;
   MetadataReader metadataReader;
   OpcodeTable opcodes;
+  GroupChecker groups;
   function_ref<Location(const char *)> locate;
   OpBuilder builder;
+
+  unsigned nesting = 0, numInline = 0;
 
   // Of the computation being read.
   DenseMap<StringRef, Value> values;

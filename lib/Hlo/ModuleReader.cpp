@@ -106,6 +106,12 @@ ParseResult ModuleReader::parseHeader() {
 FailureOr<func::FuncOp> ModuleReader::parseComputations() {
   ComputationReader reader(cursor, shapes, attributes, frames, locate,
                            module.getContext());
+  attributes.parseInlineComputation = [&]() -> FailureOr<StringAttr> {
+    FailureOr<func::FuncOp> function = reader.parseInline();
+    if (failed(function))
+      return failure();
+    return function->getNameAttr();
+  };
   func::FuncOp entry, last;
   do {
     const char *start = cursor.position();

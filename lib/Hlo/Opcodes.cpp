@@ -117,6 +117,8 @@ const Opcode &OpcodeTable::lookup(StringRef spelling) const {
   auto found = bySpelling.find(spelling);
   if (found != bySpelling.end())
     return found->second;
+  if (spelling == "cross-replica-sum")
+    return lookup("all-reduce");
   return getOldComparison(spelling).empty() ? *unknown : lookup("compare");
 }
 

@@ -23,9 +23,9 @@ public:
   static constexpr unsigned kMaxLabels = 256;
 
   unsigned addVariable(unsigned numLabels);
-  /// `cost` gets a label for each of `variables`, which may repeat. It may be
-  /// infinite, but not where all the labels are 0.
-  void addFactor(llvm::ArrayRef<unsigned> variables,
+  /// `cost` gets a label for each of the `given` variables, which may repeat.
+  /// It may be infinite, but not where all the labels are 0.
+  void addFactor(llvm::ArrayRef<unsigned> given,
                  llvm::function_ref<double(llvm::ArrayRef<unsigned>)> cost);
 
   /// No worse than all labels 0, which win ties. Where a table would have more

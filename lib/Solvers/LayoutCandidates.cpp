@@ -8,7 +8,6 @@
 #include <deque>
 
 using namespace mlir::mhlo_ext;
-using llvm::ArrayRef;
 using Fan = LayoutGraph::Fan;
 using Read = LayoutGraph::Read;
 
@@ -42,8 +41,8 @@ public:
 
 private:
   void offer(unsigned variable, unsigned order);
-  void offerToFan(unsigned fan, unsigned order);
-  void offerAcross(unsigned move, unsigned variable, unsigned order);
+  void offerToFan(unsigned index, unsigned order);
+  void offerAcross(unsigned index, unsigned variable, unsigned order);
   void seed();
 
   LayoutGraph &graph;

@@ -45,7 +45,7 @@ private:
                       ArrayRef<unsigned> wanted);
   void addFan(const Fan &fan);
   void addWideFan(const Fan &fan);
-  double getMoveBytes(unsigned move, unsigned use, unsigned result);
+  double getMoveBytes(unsigned index, unsigned use, unsigned result);
   void addChoice(const LayoutProblem::Choice &choice);
 
   LayoutGraph &graph;

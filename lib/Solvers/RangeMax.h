@@ -4,6 +4,7 @@
 #define MHLO_EXT_LIB_SOLVERS_RANGEMAX_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ public:
       : numLeaves(llvm::bit_ceil(numbers.size() + 2)),
         highest(2 * numLeaves, std::numeric_limits<int64_t>::min() / 2),
         added(2 * numLeaves) {
-    std::copy(numbers.begin(), numbers.end(), &highest[numLeaves + 1]);
+    llvm::copy(numbers, &highest[numLeaves + 1]);
     for (size_t node = numLeaves - 1; node > 0; --node)
       refresh(node);
   }

@@ -20,7 +20,7 @@ void stand_in::chlo::ChloDialect::initialize() {
 #define GET_OP_LIST
 #include "mhlo_ext/ChloOps.cpp.inc"
       >();
-  addInterfaces<AlwaysInline>();
+  addInterfaces<AlwaysInline, ExplainBytecode>();
   allowUnknownOperations();
   allowUnknownTypes();
   // Passes turn its ops into StableHLO's, and may load no dialect as they run.

@@ -80,7 +80,7 @@ void sdy::SdyDialect::initialize() {
 #define GET_OP_LIST
 #include "mhlo_ext/SdyOps.cpp.inc"
       >();
-  addInterfaces<AlwaysInline>();
+  addInterfaces<AlwaysInline, ExplainBytecode>();
   allowUnknownOperations();
   allowUnknownTypes();
 }

@@ -27,7 +27,7 @@ void StablehloDialect::initialize() {
 #define GET_OP_LIST
 #include "mhlo_ext/StablehloOps.cpp.inc"
       >();
-  addInterfaces<AlwaysInline>();
+  addInterfaces<AlwaysInline, ExplainBytecode>();
   allowUnknownOperations();
   allowUnknownTypes();
 }

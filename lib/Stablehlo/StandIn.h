@@ -6,6 +6,7 @@
 #include "lib/IR/OpChecks.h"
 #include "lib/Stablehlo/Opaque.h"
 #include "lib/Stablehlo/TypeSyntax.h"
+#include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/SymbolTable.h"
@@ -26,6 +27,28 @@ struct AlwaysInline final : DialectInlinerInterface {
   }
   bool isLegalToInline(Region *, Region *, bool, IRMapping &) const override {
     return true;
+  }
+};
+
+/// The real dialects have encodings of their own. A stand-in writes text.
+struct ExplainBytecode final : BytecodeDialectInterface {
+  explicit ExplainBytecode(Dialect *dialect)
+      : BytecodeDialectInterface(dialect) {}
+
+  void explain(DialectBytecodeReader &reader) const {
+    reader.emitError()
+        << "this is " << getDialect()->getNamespace()
+        << "'s own bytecode, as JAX writes it, which only the real "
+           "dialect can read. To get text, call as_text() on what you "
+           "lowered, or run stablehlo-opt on this file";
+  }
+  Attribute readAttribute(DialectBytecodeReader &reader) const override {
+    explain(reader);
+    return {};
+  }
+  Type readType(DialectBytecodeReader &reader) const override {
+    explain(reader);
+    return {};
   }
 };
 

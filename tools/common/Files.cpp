@@ -5,6 +5,7 @@
 #include "lib/IR/SavedText.h"
 #include "mhlo_ext/Hlo/HloText.h"
 #include "mlir/Parser/Parser.h"
+#include "tools/common/ForeignFiles.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
@@ -32,6 +33,10 @@ std::unique_ptr<llvm::MemoryBuffer> mhlo_ext::readInput(StringRef path) {
             text = decodeSavedText(bytes, converted);
   if (llvm::hasUTF16ByteOrderMark(ArrayRef(text.data(), text.size()))) {
     (void)report("read", path, "it starts like UTF-16, but is not");
+    return nullptr;
+  }
+  if (StringRef reason = explainForeignFile(text); !reason.empty()) {
+    (void)report("read", path, reason);
     return nullptr;
   }
   if (text.data() == bytes.data())

@@ -5,6 +5,8 @@
 #include "lib/IR/CheckSupport.h"
 #include "lib/Transforms/Reports.h"
 
+#include <deque>
+
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 namespace json = llvm::json;
@@ -62,7 +64,8 @@ private:
   Lists findLinks();
 
   LayoutModel &model;
-  std::vector<unsigned> orders, queue;
+  std::vector<unsigned> orders;
+  std::deque<unsigned> queue;
   std::vector<const Demand *> reasons;
 };
 } // namespace
@@ -109,9 +112,9 @@ Explainer::Explainer(LayoutModel &model)
     if (holds(demand))
       reach(demand.slot, &demand);
   Lists links = findLinks();
-  for (size_t next = 0; next < queue.size(); ++next)
-    for (unsigned other : links[queue[next]])
-      reach(other, reasons[queue[next]]);
+  for (; !queue.empty(); queue.pop_front())
+    for (unsigned other : links[queue.front()])
+      reach(other, reasons[queue.front()]);
 }
 
 DataMove::Reason Explainer::explain(Value value) const {

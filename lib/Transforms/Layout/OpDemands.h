@@ -29,7 +29,7 @@ public:
   /// Numbers `leaves` from `demand.index` on, but for a signature's.
   void demand(Demand demand, MutableArrayRef<LayoutModel::Leaf> leaves,
               ArrayRef<LayoutAttr> layouts);
-  void keepAsWritten(Demand demand, MutableArrayRef<LayoutModel::Leaf> leaves);
+  void keepAsWritten(Demand kept, MutableArrayRef<LayoutModel::Leaf> leaves);
 
 private:
   LogicalResult addPin(OpLeaves leaves);

@@ -188,6 +188,12 @@ FailureOr<Leaves> BodyConverter::convertConstant(Site &site) {
   return leaves;
 }
 
+/// Whether bitcast_convert turns each element of one into one of the other.
+static bool haveOneWidth(Type a, Type b) {
+  return a == b || (a.isIntOrFloat() && b.isIntOrFloat() &&
+                    a.getIntOrFloatBitWidth() == b.getIntOrFloatBitWidth());
+}
+
 /// To the operand's physical order, to the result's physical shape, and back
 /// from the result's physical order.
 FailureOr<Leaves> BodyConverter::convertBitcast(Site &site) {
@@ -203,7 +209,7 @@ FailureOr<Leaves> BodyConverter::convertBitcast(Site &site) {
        toElement = cast<ShapedType>(result.getType()).getElementType();
   if (!countElements(fromShape) ||
       countElements(fromShape) != countElements(toShape) ||
-      getElementBytes(fromElement) != getElementBytes(toElement))
+      !haveOneWidth(fromElement, toElement))
     return site.attrs.emitError()
            << "it reads " << operand.getType() << " as " << result.getType();
   size_t numTiled =
@@ -295,7 +301,15 @@ FailureOr<Leaves> BodyConverter::convertCustomCall(Site &site) {
           return builder.getIndexTensorAttr(layout.getMinorToMajor());
         }));
   };
-  if (layouts) {
+  // Several results stand for one flat tuple.
+  auto tuple = dyn_cast<TupleType>(op->getResult(0).getType());
+  bool isNested =
+      tuple && llvm::any_of(tuple.getTypes(), llvm::IsaPred<TupleType>);
+  if (layouts && (isNested || llvm::any_of(operands.getTypes(),
+                                           llvm::IsaPred<TupleType>))) {
+    if (packLayouts(layouts->operands) || packLayouts(layouts->results))
+      return site.attrs.emitError() << "it has layouts within tuples";
+  } else if (layouts) {
     site.attrs.add("operand_layouts", spell(layouts->operands));
     site.attrs.add("result_layouts", spell(layouts->results));
   }
@@ -305,10 +319,7 @@ FailureOr<Leaves> BodyConverter::convertCustomCall(Site &site) {
   site.operands = llvm::map_to_vector<1>(operands.getTypes(), [&](Type type) {
     return pack(type, left, op->getLoc());
   });
-  // Several results stand for one flat tuple.
-  auto tuple = dyn_cast<TupleType>(op->getResult(0).getType());
-  if (tuple && (tuple.size() == 1 ||
-                llvm::any_of(tuple.getTypes(), llvm::IsaPred<TupleType>))) {
+  if (isNested || (tuple && tuple.size() == 1)) {
     ArrayRef<Type> types = site.types;
     site.types = {rebuildType(tuple, types)};
   }

@@ -347,6 +347,12 @@ void AttrConverter::addOthers(StringRef mnemonic) {
     addChannel(!attrs.get("is_host_transfer") ? 1 : mnemonic == "send" ? 2 : 3);
   } else if (mnemonic == "infeed" || mnemonic == "outfeed") {
     addString((mnemonic + "_config").str());
+  } else if (take("result_accuracy") == "{mode=highest}") {
+    addSpelled(
+        "result_accuracy",
+        ".result_accuracy<mode = #stablehlo.result_accuracy_mode<HIGHEST>>");
+  } else if (!take("result_accuracy").empty()) {
+    emitError() << "its result_accuracy is " << take("result_accuracy");
   } else if (mnemonic == "top_k" && take("largest") == "false") {
     emitError() << "chlo.top_k finds only the largest";
   }

@@ -14,7 +14,7 @@ namespace mlir::mhlo_ext {
 class BodyGraph {
 public:
   BodyGraph(Block *body, Semantics &semantics, Effects &effects);
-  BodyGraph(BodyGraph &&) = default;
+  BodyGraph(BodyGraph &&) noexcept = default;
 
   /// What XLA's algorithm gives, if that keeps effects in order; else what it
   /// gives when they are chained.
