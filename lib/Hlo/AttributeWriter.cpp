@@ -170,7 +170,8 @@ void AttributeWriter::printCommon(DictionaryAttr attrs) {
   if (Attribute sharding = attrs.get(kShardingAttrName)) {
     os << ", sharding=";
     printSharding(sharding, verbatim, "sharding");
-  } else if (auto text = attrs.getAs<StringAttr>(kMhloShardingAttrName)) {
+  } else if (auto text = attrs.getAs<StringAttr>(kMhloShardingAttrName);
+             text && !text.empty()) {
     os << ", sharding=" << text.getValue();
   }
   if (!verbatim)

@@ -22,8 +22,10 @@ FailureOr<ShardingAttr> Shardings::read(DictionaryAttr attrs,
   if (auto own =
           dyn_cast_if_present<ShardingAttr>(lookUp(attrs, kShardingAttrName)))
     return own;
-  if (Attribute attr = lookUp(attrs, kMhloShardingAttrName)) {
-    auto text = dyn_cast<StringAttr>(attr);
+  // Older versions of JAX write an empty string for none.
+  Attribute attr = lookUp(attrs, kMhloShardingAttrName);
+  if (auto text = dyn_cast_if_present<StringAttr>(attr);
+      attr && !(text && text.empty())) {
     if (!text)
       return emitError() << "mhlo.sharding must be a string, but is " << attr;
     ShardingAttr &sharding = parsedStrings[text];
