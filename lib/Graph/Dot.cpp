@@ -63,7 +63,7 @@ private:
   std::vector<double> totalTimes;
   llvm::BitVector isOpened;
   /// By node. An expanded fusion is a cluster, and is not drawn.
-  llvm::BitVector isDrawn, isExpanded;
+  llvm::BitVector isDrawn, isExpanded, isLarge;
   DenseMap<unsigned, bool> foldedTuples;
   /// Computations and their callers, to be drawn as clusters of their own.
   std::vector<std::pair<unsigned, unsigned>> callees;
@@ -77,8 +77,10 @@ DotWriter::DotWriter(raw_ostream &os, const Graph &graph,
       semantics(semantics), totalTimes(graph.computations.size()),
       isOpened(graph.computations.size()), isDrawn(graph.nodes.size()),
       isExpanded(graph.nodes.size()) {
-  for (const Graph::Node &node : graph.nodes)
+  for (const Graph::Node &node : graph.nodes) {
     totalTimes[node.computation] += getTime(node, options);
+    isLarge.push_back(countElements(node) >= kLargeArray);
+  }
 }
 
 bool DotWriter::canExpand(unsigned node, unsigned depth) const {
@@ -238,9 +240,8 @@ void DotWriter::writeEdges(unsigned node) {
   for (auto [index, operand] : llvm::enumerate(operands)) {
     if (++numParallel[operand] > kMaxParallelEdges && !isExpanded[node])
       continue;
-    std::string attributes = countElements(graph.nodes[operand]) >= kLargeArray
-                                 ? "arrowhead=normal"
-                                 : "arrowhead=empty";
+    std::string attributes =
+        isLarge[operand] ? "arrowhead=normal" : "arrowhead=empty";
     if (isExpanded[node])
       writeEdge(operand, graph.computations[getFused(node)].firstNode + index,
                 attributes);
