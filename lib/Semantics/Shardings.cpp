@@ -4,7 +4,6 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/OpSupport.h"
-#include "mhlo_ext/IR/Ops.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"

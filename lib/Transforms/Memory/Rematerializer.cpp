@@ -35,9 +35,10 @@ Rematerializer::Rematerializer(HeapModel heap, const DenseSet<Block *> &settled,
   runs = costs.countRuns(calleesFirst.getArrayRef());
 }
 
-void Rematerializer::adopt(HeapModel next) {
+void Rematerializer::adopt(HeapModel next,
+                           std::optional<HeapProfile> measured) {
   heap = std::move(next);
-  profile = heap.measureWritten();
+  profile = measured ? std::move(*measured) : heap.measureWritten();
   models.clear();
 }
 
@@ -89,7 +90,10 @@ bool Rematerializer::apply(unsigned body, const Plan &plan, int64_t limit) {
     return false;
   PlanEdit edit(model, plan, repeats, semantics, shardings);
   FailureOr<HeapModel> next = buildHeapModel(heap.bodies.front(), semantics);
-  if (failed(next) || next->measureWritten().getPeak() > limit) {
+  std::optional<HeapProfile> measured;
+  if (succeeded(next))
+    measured = next->measureWritten();
+  if (!measured || measured->getPeak() > limit) {
     edit.undo();
     return false;
   }
@@ -97,7 +101,7 @@ bool Rematerializer::apply(unsigned body, const Plan &plan, int64_t limit) {
   addedFlops += PlanProfile(model.problem, plan).flops -
                 PlanProfile(model.problem, model.plan).flops;
   edited.insert(heap.bodies[body]);
-  adopt(std::move(*next));
+  adopt(std::move(*next), std::move(measured));
   return true;
 }
 

@@ -40,7 +40,8 @@ public:
   bool lackedFlops() const { return isShortOfFlops; }
 
 private:
-  void adopt(HeapModel next);
+  /// `measured` is the profile of `next`, where the caller has it already.
+  void adopt(HeapModel next, std::optional<HeapProfile> measured = {});
   LogicalResult reorder();
   const RecomputeModel &getModel(unsigned body);
   SmallVector<unsigned> getBodiesAtPeak() const;

@@ -4,7 +4,6 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
-#include "lib/IR/OpSupport.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
