@@ -23,6 +23,31 @@ def project_library(name, **kwargs):
         **kwargs
     )
 
+def tablegen_file(name, source, flags, includes):
+    """Runs mlir-tblgen once.
+
+    Args:
+      name: the file that it writes.
+      source: the .td file.
+      flags: mlir-tblgen's flags.
+      includes: the project's .td files that `source` includes.
+    """
+    tblgen = Label("@mlir//:mlir-tblgen")
+    upstream = Label("@mlir//:td_files")
+    native.genrule(
+        name = name.replace(".", "_"),
+        srcs = [source, upstream] + includes,
+        outs = [name],
+        cmd = " ".join([
+            "$(location %s) %s $(location %s)" % (tblgen, flags, source),
+            "-I $$(dirname $(location %s))/.." % source,
+            # An importer's own MLIR may keep its files anywhere.
+            "-I $$(printf '%%s\\n' $(locations %s) | sed -n 's|/mlir/IR/OpBase.td$$||p')" % upstream,
+            "-no-warn-on-unused-template-args -o $@",
+        ]),
+        tools = [tblgen],
+    )
+
 def tablegen(name, source, outputs, includes = []):
     """Runs mlir-tblgen, and collects what it writes in a cc_library.
 
@@ -32,17 +57,6 @@ def tablegen(name, source, outputs, includes = []):
       outputs: maps each generated file to mlir-tblgen's flags.
       includes: the project's .td files that `source` includes.
     """
-    tblgen = Label("@mlir//:bin/mlir-tblgen")
     for output, flags in outputs.items():
-        native.genrule(
-            name = output.replace(".", "_"),
-            srcs = [source, Label("@mlir//:td_files")] + includes,
-            outs = [output],
-            cmd = " ".join([
-                "$(location %s) %s $(location %s)" % (tblgen, flags, source),
-                "-I $$(dirname $(location %s))/.." % source,
-                "-I %s/include -no-warn-on-unused-template-args -o $@" % tblgen.workspace_root,
-            ]),
-            tools = [tblgen],
-        )
+        tablegen_file(output, source, flags, includes)
     cc_library(name = name, textual_hdrs = outputs.keys())

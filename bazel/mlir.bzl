@@ -20,6 +20,8 @@ exports_files(glob(["bin/*"]))
 
 filegroup(name = "tools", srcs = glob(["bin/*"]))
 
+alias(name = "mlir-tblgen", actual = "bin/mlir-tblgen")
+
 filegroup(name = "td_files", srcs = glob(["include/mlir/**/*.td"]))
 
 cc_library(

@@ -1,59 +1,83 @@
 //===- TimePass.cpp - Times one run of a pipeline, as xla-ref does --------===//
 //
-// Usage: time-pass FILE PIPELINE. Prints one line of JSON.
+// Prints one line of JSON.
 //
 //===----------------------------------------------------------------------===//
 
 #include "mhlo_ext/Hlo/HloText.h"
+#include "mhlo_ext/IR/Dialect.h"
+#include "mhlo_ext/Stablehlo/StandIns.h"
 #include "mhlo_ext/Transforms/Passes.h"
-#include "mlir/IR/Diagnostics.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Support/FileUtilities.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <chrono>
+#include <sys/resource.h>
 
 using namespace mlir;
+namespace cl = llvm::cl;
 
-static double time(function_ref<void()> work) {
+/// Ends the process if `work` fails.
+static double time(function_ref<bool()> work) {
   auto start = std::chrono::steady_clock::now();
-  work();
+  if (!work())
+    std::_Exit(EXIT_FAILURE);
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
       .count();
 }
 
-int main(int argc, char **argv) {
-  std::string error = "usage: time-pass FILE PIPELINE";
-  std::unique_ptr<llvm::MemoryBuffer> file =
-      argc == 3 ? openInputFile(argv[1], &error) : nullptr;
-  if (!file) {
-    llvm::errs() << error << '\n';
-    return 1;
-  }
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(std::move(file), SMLoc());
-  // One thread, as XLA has.
-  MLIRContext context(MLIRContext::Threading::DISABLED);
-  SourceMgrDiagnosticHandler handler(sources, &context);
-  mhlo_ext::registerMhloExtPasses();
-  auto passes = PassManager::on<ModuleOp>(&context);
+static double timePipeline(StringRef pipeline, ModuleOp module) {
+  auto passes = PassManager::on<ModuleOp>(module.getContext());
   // XLA's figure has no verifier in it either.
   passes.enableVerifier(false);
-  if (failed(parsePassPipeline(argv[2], passes)))
-    return 1;
+  bool exists = succeeded(parsePassPipeline(pipeline, passes));
+  return time([&] { return exists && succeeded(passes.run(module)); });
+}
+
+int main(int argc, char **argv) {
+  cl::opt<std::string> path(cl::Positional, cl::Required, cl::desc("FILE"));
+  cl::opt<std::string> timed(cl::Positional, cl::desc("PIPELINE"));
+  cl::opt<std::string> before(cl::Positional, cl::desc("PIPELINE-BEFORE-IT"));
+  cl::opt<bool> threads("threads", cl::desc("Use all cores, as XLA does not"));
+  cl::ParseCommandLineOptions(argc, argv);
+  std::string error;
+  std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(path, &error);
+  if (!file) {
+    llvm::errs() << error << '\n';
+    return EXIT_FAILURE;
+  }
+  bool isHlo = mhlo_ext::isHloText(file->getBuffer());
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(file), SMLoc());
+  DialectRegistry registry;
+  registry.insert<mhlo_ext::MhloExtDialect, func::FuncDialect>();
+  mhlo_ext::registerStandIns(registry);
+  mhlo_ext::registerMhloExtPasses();
+  MLIRContext context(registry, threads ? MLIRContext::Threading::ENABLED
+                                        : MLIRContext::Threading::DISABLED);
+  SourceMgrDiagnosticHandler handler(sources, &context);
 
   OwningOpRef<ModuleOp> module;
-  bool ran = false;
-  double parseSeconds =
-      time([&] { module = mhlo_ext::readHlo(sources, &context); });
-  double passSeconds =
-      time([&] { ran = module && succeeded(passes.run(*module)); });
-  if (!ran)
-    return 1;
+  double parseSeconds = time([&] {
+    module = isHlo ? mhlo_ext::readHlo(sources, &context)
+                   : parseSourceFile<ModuleOp>(sources, &context);
+    return bool(module);
+  });
+  timePipeline(before, *module);
+  double passSeconds = timePipeline(timed, *module);
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
   llvm::outs() << llvm::json::Object{{"parse_seconds", parseSeconds},
-                                     {"pass_seconds", passSeconds}}
+                                     {"pass_seconds", passSeconds},
+                                     {"megabytes", usage.ru_maxrss / 1024}}
                << '\n';
-  return 0;
+  llvm::outs().flush();
+  // Taking a large module apart would only make the benchmarks longer.
+  std::_Exit(EXIT_SUCCESS);
 }

@@ -12,7 +12,22 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
         "Hlo",
         "IR",
         "Semantics",
+        "Solvers",
         "Stablehlo",
         "Transforms",
     ]
 ]
+
+cc_library(
+    name = "CAPI",
+    hdrs = glob(["mhlo_ext-c/*.h"]),
+    includes = ["."],
+    visibility = ["//lib/CAPI:__pkg__"],
+)
+
+cc_library(
+    name = "Version",
+    hdrs = ["mhlo_ext/Version.h"],
+    includes = ["."],
+    visibility = ["//:__subpackages__"],
+)

@@ -1,4 +1,4 @@
-load("//bazel:defs.bzl", "tablegen")
+load("//bazel:defs.bzl", "tablegen", "tablegen_file")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -25,6 +25,15 @@ tablegen(
         "OpInterfaces.h.inc": "-gen-op-interface-decls",
     },
     source = "Interfaces.td",
+)
+
+tablegen(
+    name = "array_op_interface",
+    outputs = {
+        "ArrayOpInterface.cpp.inc": "-gen-op-interface-defs",
+        "ArrayOpInterface.h.inc": "-gen-op-interface-decls",
+    },
+    source = "ArrayOpInterface.td",
 )
 
 [
@@ -79,3 +88,39 @@ tablegen(
     outputs = {"Passes.h.inc": "-gen-pass-decls -name MhloExt"},
     source = "Passes.td",
 )
+
+tablegen(
+    name = "c_passes",
+    outputs = {
+        "Passes.capi.cpp.inc": "-gen-pass-capi-impl --prefix MhloExt",
+        "Passes.capi.h.inc": "-gen-pass-capi-header --prefix MhloExt",
+    },
+    source = "Passes.td",
+)
+
+filegroup(
+    name = "reference",
+    srcs = [
+        "array-op-interface.md",
+        "dialect.md",
+        "passes.md",
+    ],
+)
+
+# docs/reference holds copies of these.
+[
+    tablegen_file(
+        name = output,
+        flags = flags,
+        includes = glob(
+            ["*.td"],
+            exclude = [source],
+        ),
+        source = source,
+    )
+    for output, source, flags in [
+        ("dialect.md", "Reference.td", "-gen-dialect-doc -dialect=mhlo_ext"),
+        ("array-op-interface.md", "ArrayOpInterface.td", "-gen-op-interface-docs"),
+        ("passes.md", "Passes.td", "-gen-pass-doc"),
+    ]
+]

@@ -90,7 +90,8 @@ def DotGeneralOp : OneResultOp<"dot_general",
     (ins Array:$lhs, Array:$rhs, AnyAttr:$dot_dimension_numbers,
          OptionalAttr<ArrayAttr>:$precision_config, MaybeAttr:$algorithm),
     "$lhs `,` $rhs `,` custom<DotDimensions>($dot_dimension_numbers) `` " #
-    "custom<PrecisionAndAlgorithm>($precision_config, $algorithm)" # FullType<>.syntax>;
+    "custom<PrecisionAndAlgorithm>($precision_config, $algorithm)" # FullType<>.syntax,
+    "Dot">;
 
 def ConvolutionOp : OneResultOp<"convolution",
     (ins Array:$lhs, Array:$rhs, OptionalDims:$window_strides,
@@ -103,7 +104,7 @@ def ConvolutionOp : OneResultOp<"convolution",
       custom<ConvolutionDimensions>($dimension_numbers) `,` `window` `=` `{`
       custom<Window>($window_strides, $padding, $lhs_dilation, $rhs_dilation,
                      $window_reversal) `}`
-    }] # FullType<>.syntax, "SameRank">;
+    }] # FullType<>.syntax, "Convolution">;
 
 def FftOp : OneResultOp<"fft",
     (ins Array:$operand, AnyAttr:$fft_type, DenseI64ArrayAttr:$fft_length),
@@ -124,7 +125,8 @@ def TriangularSolveOp : OneResultOp<"triangular_solve",
 
 def GatherOp : OneResultOp<"gather",
     (ins Array:$operand, Array:$start_indices, AnyAttr:$dimension_numbers,
-         DenseI64ArrayAttr:$slice_sizes, MaybeAttr:$indices_are_sorted), "">;
+         DenseI64ArrayAttr:$slice_sizes, MaybeAttr:$indices_are_sorted), "",
+    "Gather">;
 
 def DynamicGatherOp : OneResultOp<"dynamic_gather",
     (ins Array:$operand, Array:$start_indices, Array:$slice_sizes,
@@ -144,12 +146,12 @@ def ReduceOp : RegionOp<"reduce",
 def ReduceWindowOp : RegionOp<"reduce_window", !con(Arrays,
     (ins DenseI64ArrayAttr:$window_dimensions, OptionalDims:$window_strides,
          OptionalDims:$base_dilations, OptionalDims:$window_dilations,
-         MaybeAttr:$padding))>;
+         MaybeAttr:$padding)), "ReduceWindow">;
 
 def SelectAndScatterOp : RegionOp<"select_and_scatter",
     (ins Array:$operand, Array:$source, Array:$init_value,
          OptionalDims:$window_dimensions, OptionalDims:$window_strides,
-         MaybeAttr:$padding)> {
+         MaybeAttr:$padding), "SelectAndScatter"> {
   let regions = (region SizedRegion<1>:$select, SizedRegion<1>:$scatter);
 }
 
@@ -209,13 +211,13 @@ defvar Collective = !con(Arrays,
 defvar GlobalCollective = !con(Collective, (ins UnitAttr:$use_global_device_ids));
 
 def AllGatherOp : ManyResultsOp<"all_gather",
-    !con(GlobalCollective, (ins I64Attr:$all_gather_dim)), "", "Pairwise", []>;
-def AllReduceOp : RegionOp<"all_reduce", GlobalCollective, "Pairwise", []>;
+    !con(GlobalCollective, (ins I64Attr:$all_gather_dim)), "", "Collective", []>;
+def AllReduceOp : RegionOp<"all_reduce", GlobalCollective, "Collective", []>;
 def AllToAllOp : ManyResultsOp<"all_to_all", !con(Collective,
     (ins I64Attr:$split_dimension, I64Attr:$concat_dimension,
-         I64Attr:$split_count)), "", "Pairwise", []>;
+         I64Attr:$split_count)), "", "Collective", []>;
 def ReduceScatterOp : RegionOp<"reduce_scatter",
-    !con(GlobalCollective, (ins I64Attr:$scatter_dimension)), "Pairwise", []>;
+    !con(GlobalCollective, (ins I64Attr:$scatter_dimension)), "Collective", []>;
 def CollectivePermuteOp : ManyResultsOp<"collective_permute", !con(Arrays,
     (ins AnyAttr:$source_target_pairs, MaybeAttr:$channel_handle)), "",
     "Pairwise", []>;

@@ -16,3 +16,5 @@ config.substitutions.append(("%examples", os.environ["MHLO_EXT_EXAMPLES"]))
 config.substitutions.append(("%python", sys.executable))
 render = os.path.join(config.test_source_root, "Graph", "Inputs", "render.py")
 config.substitutions.append(("%render", f"{sys.executable} {render}"))
+if runtime := os.environ.get("MHLO_EXT_PRELOAD"):
+    config.substitutions.append((r"(?<![\w/-])mlir-opt(?= )", f"env LD_PRELOAD={runtime} mlir-opt"))

@@ -20,6 +20,7 @@ cc_library(
         deps = [":common"],
     )
     for tool in [
+        "lsp-server",
         "opt",
         "view",
     ]
@@ -33,6 +34,7 @@ cc_binary(
     linkopts = ["-Wl,--version-script=$(location plugin.lds)"],
     linkshared = True,
     deps = [
+        "//include:Version",
         "//lib/Stablehlo",
         "//lib/Transforms",
     ],

@@ -3,6 +3,7 @@
 #include "mhlo_ext/IR/Dialect.h"
 #include "mhlo_ext/Stablehlo/StandIns.h"
 #include "mhlo_ext/Transforms/Passes.h"
+#include "mhlo_ext/Version.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
@@ -68,10 +69,10 @@ static void addDialects(DialectRegistry *registry) {
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT DialectPluginLibraryInfo
 mlirGetDialectPluginInfo() {
-  return {MLIR_PLUGIN_API_VERSION, "mhlo_ext", "0.1", addDialects};
+  return {MLIR_PLUGIN_API_VERSION, "mhlo_ext", MHLO_EXT_VERSION, addDialects};
 }
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 mlirGetPassPluginInfo() {
-  return {MLIR_PLUGIN_API_VERSION, "mhlo_ext", "0.1", addPasses};
+  return {MLIR_PLUGIN_API_VERSION, "mhlo_ext", MHLO_EXT_VERSION, addPasses};
 }

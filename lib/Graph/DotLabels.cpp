@@ -56,13 +56,10 @@ std::optional<std::string> mhlo_ext::nameTrivialComputation(const Graph &graph,
         return countElements(graph.nodes[node]) == 1;
       }))
     return std::nullopt;
+  std::string direction = getComparisonDirection(graph.nodes[root].op);
   StringRef opcode = graph.nodes[root].opcode;
-  std::string direction;
-  if (opcode == "compare") {
-    direction =
-        printToString(graph.nodes[root].op->getAttr("comparison_direction"));
-    opcode = StringRef(direction).rtrim("\">").take_back(2);
-  }
+  if (opcode == "compare")
+    opcode = direction;
   StringRef name = llvm::StringSwitch<StringRef>(opcode)
                        .Cases({"add", "multiply"}, opcode)
                        .Case("minimum", "min")

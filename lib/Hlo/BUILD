@@ -4,6 +4,8 @@ project_library(
     name = "Hlo",
     visibility = [
         "//:__pkg__",
+        "//lib/CAPI:__pkg__",
+        "//lib/Transforms:__pkg__",
         "//test:__subpackages__",
         "//tools:__pkg__",
     ],

@@ -4,6 +4,7 @@
 
 #include "lib/Hlo/Inference.h"
 #include "lib/Hlo/Literals.h"
+#include "lib/IR/AttrNames.h"
 #include "lib/IR/CheckSupport.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -87,9 +88,6 @@ ParseResult ComputationReader::parseParameter(Instruction &instruction,
   if (number < 0 || number >= kMaxParameters)
     return cursor.emitError(start) << "parameters are numbered from 0 to "
                                    << kMaxParameters - 1 << ", not " << number;
-  if (!instruction.after.empty())
-    return cursor.emitError(start)
-           << "a parameter cannot have control-predecessors";
 
   Block *block = builder.getBlock();
   while (block->getNumArguments() <= number) {
@@ -105,6 +103,18 @@ ParseResult ComputationReader::parseParameter(Instruction &instruction,
   argument.setType(instruction.shape.type);
   argument.setLoc(getLoc(instruction));
   result = argument;
+  if (instruction.after.empty())
+    return success();
+
+  OperationState barrier(argument.getLoc(), opcodes.lookup("opt-barrier").op);
+  barrier.addTypes(argument.getType());
+  barrier.addAttribute(kParameterAttrName, builder.getUnitAttr());
+  for (StringRef name : {kLayoutAttrName, kShardingAttrName})
+    if (Attribute value = parameterAttrs[number].get(name))
+      barrier.addAttribute(name, value);
+  barrier.addOperands(argument);
+  barrier.addOperands(instruction.after);
+  result = builder.create(barrier)->getResult(0);
   return success();
 }
 
@@ -156,6 +166,8 @@ ParseResult ComputationReader::parseOp(Instruction &instruction,
              << "the shape of this " << instruction.opcode
              << " cannot be inferred; write it in front";
     result.setType(type);
+  } else if (opcode.isCheckedByInference && failed(checkResultShapes(op))) {
+    return failure();
   }
   return groups.check(op);
 }

@@ -4,17 +4,13 @@
 
 #include "lib/IR/CheckSupport.h"
 #include "lib/IR/ConvolutionLabels.h"
+#include "lib/IR/Words.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 using Sizes = std::optional<SmallVector<int64_t>>;
-
-static bool isAnyOf(StringRef word, StringRef words) {
-  return llvm::is_contained(llvm::split(words, ' '), word);
-}
 
 static int64_t getAt(Operation *op, StringRef name, size_t index,
                      int64_t absent) {
@@ -108,6 +104,21 @@ static Sizes inferEachSize(Operation *op, StringRef mnemonic) {
   return sizes;
 }
 
+static Sizes inferGather(Operation *op) {
+  SmallVector<int64_t> dropped(getIntegersAttr(op, "collapsed_slice_dims"));
+  llvm::append_range(dropped, getIntegersAttr(op, "operand_batching_dims"));
+  SmallVector<int64_t> sizes = dropDimensions(
+      getShape(op->getOperand(1)), getIntegerAttr(op, "index_vector_dim"));
+  for (auto [offset, size] :
+       llvm::zip(getIntegersAttr(op, "offset_dims"),
+                 dropDimensions(getIntegersAttr(op, "slice_sizes"), dropped))) {
+    if (static_cast<uint64_t>(offset) > sizes.size())
+      return std::nullopt;
+    sizes.insert(sizes.begin() + offset, size);
+  }
+  return sizes;
+}
+
 static Sizes inferSizes(Operation *op, StringRef mnemonic) {
   ArrayRef<int64_t> shape = getShape(op->getOperand(0));
   if (mnemonic == "transpose")
@@ -116,17 +127,21 @@ static Sizes inferSizes(Operation *op, StringRef mnemonic) {
     return dropDimensions(shape, getIntegersAttr(op, "dimensions"));
   if (mnemonic == "dynamic_slice")
     return llvm::to_vector(getIntegersAttr(op, "slice_sizes"));
+  if (mnemonic == "gather")
+    return inferGather(op);
   if (mnemonic == "dot_general")
     return inferDot(op);
   if (mnemonic == "convolution")
     return inferConvolution(op);
-  if (isAnyOf(mnemonic, "concatenate pad reduce_window slice"))
+  if (isOneOf(mnemonic, "concatenate pad reduce_window slice"))
     return inferEachSize(op, mnemonic);
   return std::nullopt;
 }
 
 static Type inferFromCallee(Operation *op, Operation *module) {
   auto callee = op->getAttrOfType<FlatSymbolRefAttr>("callee");
+  if (!callee)
+    callee = op->getAttrOfType<FlatSymbolRefAttr>("to_apply");
   if (auto branches = op->getAttrOfType<ArrayAttr>("branches");
       branches && !branches.empty())
     callee = dyn_cast<FlatSymbolRefAttr>(branches[0]);
@@ -145,16 +160,86 @@ static Type inferElementwise(TypeRange operands, StringRef mnemonic) {
   if (!array)
     return {};
   Type element = array.getElementType();
-  if (isAnyOf(mnemonic, "compare is_finite"))
+  if (isOneOf(mnemonic, "compare is_finite"))
     return array.clone(IntegerType::get(array.getContext(), 1));
   if (mnemonic == "complex")
     return element.isF32() || element.isF64()
                ? array.clone(ComplexType::get(element))
                : Type();
   if (auto complex = dyn_cast<ComplexType>(element);
-      complex && isAnyOf(mnemonic, "abs real imag"))
+      complex && isOneOf(mnemonic, "abs real imag"))
     return array.clone(complex.getElementType());
   return array;
+}
+
+static Type inferFft(Operation *op, RankedTensorType input) {
+  auto kind = op->getAttrOfType<StringAttr>("fft_type");
+  ArrayRef<int64_t> lengths = getIntegersAttr(op, "fft_length");
+  if (!kind || !kind.getValue().contains("RFFT"))
+    return input;
+  Type element = input.getElementType();
+  auto complex = dyn_cast<ComplexType>(element);
+  bool isInverse = kind == "IRFFT";
+  if (lengths.empty() || lengths.back() < 0 || input.getRank() == 0 ||
+      !(isInverse ? complex != nullptr : element.isF32() || element.isF64()))
+    return {};
+  SmallVector<int64_t> sizes(input.getShape());
+  sizes.back() = isInverse || lengths.back() == 0 ? lengths.back()
+                                                  : lengths.back() / 2 + 1;
+  return RankedTensorType::get(sizes, isInverse ? complex.getElementType()
+                                                : ComplexType::get(element));
+}
+
+static Type inferTopK(Operation *op, RankedTensorType input) {
+  SmallVector<int64_t> sizes(input.getShape());
+  int64_t k = getIntegerAttr(op, "k", -1);
+  if (sizes.empty() || k < 0)
+    return {};
+  sizes.back() = k;
+  Builder builder(op);
+  return builder.getTupleType(
+      {RankedTensorType::get(sizes, input.getElementType()),
+       RankedTensorType::get(sizes, builder.getI32Type())});
+}
+
+/// For the ops whose result is made of their operands' types.
+static Type inferFromOperands(Operation *op, StringRef mnemonic,
+                              TypeRange operands) {
+  auto pack = [&](TypeRange types) {
+    return types.size() == 1 ? types.front()
+                             : TupleType::get(op->getContext(), types);
+  };
+  Type first = operands.front();
+  if (mnemonic == "get_tuple_element")
+    return getTypeAt(first, {getIntegerAttr(op, "index", -1)});
+  if (isOneOf(
+          mnemonic,
+          "add_dependency all_reduce_done async_update batch_norm_inference "
+          "cholesky collective_broadcast copy domain dynamic_update_slice "
+          "optimization_barrier reverse select_and_scatter while"))
+    return first;
+  if (isOneOf(mnemonic, "all_gather_done async_done collective_permute_done"))
+    return getTypeAt(first, {1});
+  if (mnemonic == "copy_done")
+    return getTypeAt(first, {0});
+  if (mnemonic == "recv_done")
+    return getTypeAt(first, {2})
+               ? pack({getTypeAt(first, {0}), getTypeAt(first, {2})})
+               : Type();
+  if (mnemonic == "triangular_solve")
+    return operands.back();
+  if (isOneOf(mnemonic, "batch_norm_grad batch_norm_training") &&
+      operands.size() > 1)
+    return pack({first, operands[1], operands[1]});
+  if (mnemonic == "all_to_all" && !op->getAttr("split_dimension"))
+    return TupleType::get(op->getContext(), operands);
+  // With more operands, it may write in place.
+  if (mnemonic == "collective_permute")
+    return operands.size() == 1 ? first : Type();
+  if (isOneOf(mnemonic, "all_reduce all_reduce_start all_to_all sort scatter"))
+    return pack(
+        operands.take_front(mnemonic == "scatter" ? operands.size() / 2 : -1));
+  return {};
 }
 
 Type hlo::inferResultType(Operation *op, Operation *module) {
@@ -166,24 +251,29 @@ Type hlo::inferResultType(Operation *op, Operation *module) {
   };
   if (mnemonic == "tuple")
     return TupleType::get(context, operands);
-  if (mnemonic == "after_all")
+  if (isOneOf(mnemonic, "after_all outfeed send_done"))
     return TokenType::get(context);
-  if (isAnyOf(mnemonic, "call fusion conditional"))
+  if (isOneOf(mnemonic, "partition_id replica_id"))
+    return RankedTensorType::get(
+        {}, IntegerType::get(context, 32, IntegerType::Unsigned));
+  if (isOneOf(mnemonic, "call fusion conditional"))
     return inferFromCallee(op, module);
   if (operands.empty())
     return {};
-  if (mnemonic == "get_tuple_element")
-    return getTypeAt(operands.front(), {getIntegerAttr(op, "index", -1)});
-  if (isAnyOf(mnemonic,
-              "add_dependency cholesky copy domain dynamic_update_slice "
-              "optimization_barrier reverse select_and_scatter while"))
-    return operands.front();
-  if (isAnyOf(mnemonic, "all_reduce sort scatter"))
-    return pack(
-        operands.take_front(mnemonic == "scatter" ? operands.size() / 2 : -1));
+  if (Type type = inferFromOperands(op, mnemonic, operands))
+    return type;
+  if (auto input = dyn_cast<RankedTensorType>(operands.front())) {
+    if (mnemonic == "fft")
+      return inferFft(op, input);
+    if (mnemonic == "top_k")
+      return inferTopK(op, input);
+    if (auto scalar = dyn_cast_if_present<RankedTensorType>(
+            mnemonic == "map" ? inferFromCallee(op, module) : Type()))
+      return input.clone(scalar.getElementType());
+  }
   if (mnemonic == "get_dimension_size")
     return RankedTensorType::get({}, IntegerType::get(context, 32));
-  if (isAnyOf(
+  if (isOneOf(
           mnemonic,
           "abs acos acosh add and asin asinh atan2 atanh cbrt ceil clamp "
           "compare complex "
@@ -208,4 +298,20 @@ Type hlo::inferResultType(Operation *op, Operation *module) {
         return RankedTensorType::get(*sizes,
                                      cast<ShapedType>(type).getElementType());
       }));
+}
+
+LogicalResult hlo::checkResultShapes(Operation *op) {
+  Type inferred = inferResultType(op, /*module=*/nullptr);
+  if (!inferred)
+    return success();
+  SmallVector<Type> expected = getLeafTypes(inferred),
+                    written = getLeafTypes(op->getResultTypes());
+  // Not the elements: XLA lets floats of different precision meet.
+  if (llvm::equal(expected, written, [](Type a, Type b) {
+        return a.getTypeID() == b.getTypeID() &&
+               llvm::equal(getShape(a), getShape(b), sizesFit);
+      }))
+    return success();
+  return op->emitOpError() << "result must be " << inferred << ", but is "
+                           << op->getResult(0).getType();
 }

@@ -11,6 +11,9 @@ namespace mlir::mhlo_ext::hlo {
 /// The op's verifier has the last word. `module` holds its callees.
 Type inferResultType(Operation *op, Operation *module);
 
+/// Checks the shapes of the op's result against those that are inferred.
+LogicalResult checkResultShapes(Operation *op);
+
 } // namespace mlir::mhlo_ext::hlo
 
 #endif // MHLO_EXT_LIB_HLO_INFERENCE_H

@@ -29,7 +29,9 @@ private:
   LogicalResult writeHeader(func::FuncOp entry);
   LogicalResult writeComputation(func::FuncOp function);
   LogicalResult startInstruction(Value value, StringRef opcode);
+  LogicalResult writeParameter(BlockArgument argument, Operation *barrier);
   LogicalResult writeOp(Operation *op);
+  void writeControlEdges(Operation *op);
   void writeNames(ValueRange values);
 
   ModuleOp module;
@@ -64,7 +66,48 @@ static InFlightDiagnostic emitNotHlo(Operation *op) {
                          "of mhlo_ext ops");
 }
 
+/// The barrier that holds the control edges into a parameter; null if it has
+/// none, or if a pass has made the two differ.
+static Operation *findBarrier(Value value) {
+  if (!isa<BlockArgument>(value) || !value.hasOneUse())
+    return nullptr;
+  OpOperand &use = *value.use_begin();
+  Operation *user = use.getOwner();
+  bool isOwn =
+      user->getDiscardableAttr(kParameterAttrName) &&
+      user->getName().getStringRef() == "mhlo_ext.optimization_barrier" &&
+      use.getOperandNumber() == 0 &&
+      getLayoutAttr(value) == getLayoutAttr(user->getResult(0));
+  return isOwn ? user : nullptr;
+}
+
+void ModuleWriter::writeControlEdges(Operation *op) {
+  OperandRange after = op->getOperands().drop_front(getDataOperands(op).size());
+  if (after.empty())
+    return;
+  os << ", control-predecessors={";
+  writeNames(SetVector<Value>(after.begin(), after.end()).getArrayRef());
+  os << '}';
+}
+
+LogicalResult ModuleWriter::writeParameter(BlockArgument argument,
+                                           Operation *barrier) {
+  if (failed(startInstruction(barrier ? barrier->getResult(0) : Value(argument),
+                              "parameter")))
+    return failure();
+  os << argument.getArgNumber() << ')';
+  auto function = cast<func::FuncOp>(argument.getOwner()->getParentOp());
+  attributes.printCommon(function.getArgAttrDict(argument.getArgNumber()));
+  if (barrier)
+    writeControlEdges(barrier);
+  printMetadata(os, argument.getLoc(), frames);
+  os << '\n';
+  return success();
+}
+
 LogicalResult ModuleWriter::writeOp(Operation *op) {
+  if (op->getNumOperands() > 0 && findBarrier(op->getOperand(0)))
+    return writeParameter(cast<BlockArgument>(op->getOperand(0)), op);
   const Opcode *opcode = opcodes.lookup(op->getName());
   if (!opcode)
     return emitNotHlo(op);
@@ -75,19 +118,13 @@ LogicalResult ModuleWriter::writeOp(Operation *op) {
       (spelling == "constant" &&
        failed(printLiteral(os, op->getAttr("value"), op->getLoc()))))
     return failure();
-  OperandRange operands = getDataOperands(op);
-  writeNames(operands);
+  writeNames(getDataOperands(op));
   os << ')';
   for (const Field &field : opcode->fields)
     if (failed(attributes.printField(field, op)))
       return failure();
   attributes.printCommon(op->getRawDictionaryAttrs());
-  if (operands.size() != op->getNumOperands()) {
-    os << ", control-predecessors={";
-    auto after = op->getOperands().drop_front(operands.size());
-    writeNames(SetVector<Value>(after.begin(), after.end()).getArrayRef());
-    os << '}';
-  }
+  writeControlEdges(op);
   printMetadata(os, op->getLoc(), frames);
   os << '\n';
   return success();
@@ -99,14 +136,9 @@ LogicalResult ModuleWriter::writeComputation(func::FuncOp function) {
   os << " {\n";
   Block &body = function.front();
   root = body.back().getNumOperands() ? body.back().getOperand(0) : nullptr;
-  for (BlockArgument argument : body.getArguments()) {
-    if (failed(startInstruction(argument, "parameter")))
+  for (BlockArgument argument : body.getArguments())
+    if (!findBarrier(argument) && failed(writeParameter(argument, nullptr)))
       return failure();
-    os << argument.getArgNumber() << ')';
-    attributes.printCommon(function.getArgAttrDict(argument.getArgNumber()));
-    printMetadata(os, argument.getLoc(), frames);
-    os << '\n';
-  }
   for (Operation &op : body.without_terminator())
     if (failed(writeOp(&op)))
       return failure();

@@ -3,6 +3,7 @@
 #include "lib/Hlo/Opcodes.h"
 
 #include "lib/IR/OpSupport.h"
+#include "lib/IR/Words.h"
 #include "mhlo_ext/IR/Dialect.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -107,7 +108,15 @@ OpcodeTable::OpcodeTable(MLIRContext *context) {
       continue;
     std::string spelling = getHloOpcode(op.stripDialect());
     auto entry = bySpelling.try_emplace(
-        spelling, Opcode{spelling, op, getFields(spelling)});
+        spelling,
+        Opcode{
+            spelling, op, getFields(spelling),
+            isOneOf(
+                spelling,
+                "all-gather-done all-reduce all-to-all batch-norm-grad "
+                "batch-norm-inference batch-norm-training collective-broadcast "
+                "collective-permute collective-permute-done copy-done fft "
+                "outfeed send-done topk triangular-solve")});
     byOp[op] = &entry.first->second;
   }
   unknown = &bySpelling.at("unknown");

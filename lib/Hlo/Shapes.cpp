@@ -74,7 +74,7 @@ bool hlo::isTypeName(StringRef word) {
 
 bool ShapeReader::atShape() {
   const char *start = cursor.position();
-  bool found = cursor.peek() == '(' ||
+  bool found = cursor.peek() == '(' || cursor.rest().starts_with("b(") ||
                (!cursor.readWord().empty() && cursor.rest().starts_with("["));
   cursor.resetTo(start);
   return found;
@@ -133,9 +133,6 @@ ParseResult ShapeReader::parseLeaf(Leaf &leaf) {
   const auto *element = llvm::find_if(
       kElementTypes, [&](const auto &entry) { return entry.first == name; });
   if (element == std::end(kElementTypes)) {
-    if (name == "b" && cursor.peek() == '(')
-      return cursor.emitError(start)
-             << "buffer shapes, b(...), are not supported";
     cursor.resetTo(start);
     return cursor.emitExpected("a shape such as f32[2,3]");
   }
@@ -172,12 +169,29 @@ ParseResult ShapeReader::parseKnownLeaf(Leaf &leaf) {
   return success();
 }
 
+ParseResult ShapeReader::parseBuffer(Leaf &leaf) {
+  const char *start = cursor.position();
+  if (parseKnownLeaf(leaf) || cursor.expect(')'))
+    return failure();
+  auto array = dyn_cast<RankedTensorType>(leaf.type);
+  if (!array || array.getEncoding())
+    return cursor.emitError(start)
+           << "a buffer holds an array without bounds, not " << leaf.type;
+  // No pass may change its layout, so that is part of the type.
+  leaf = {
+      MemRefType::get(array.getShape(), array.getElementType(),
+                      cast<MemRefLayoutAttrInterface>(Attribute(leaf.layout))),
+      LayoutAttr::getRowMajor(context, 0)};
+  return success();
+}
+
 ParseResult ShapeReader::parseTree(Type &type,
                                    SmallVectorImpl<LayoutAttr> &layouts,
                                    unsigned depth) {
   if (cursor.peek() != '(') {
     Leaf leaf;
-    if (parseKnownLeaf(leaf))
+    if (cursor.peek() == 'b' && cursor.consume("b(") ? parseBuffer(leaf)
+                                                     : parseKnownLeaf(leaf))
       return failure();
     type = leaf.type;
     layouts.push_back(leaf.layout);
@@ -214,6 +228,20 @@ static LogicalResult printTree(raw_ostream &os, Type type,
         return failure();
     os << ')';
     return success();
+  }
+
+  if (auto buffer = dyn_cast<MemRefType>(type);
+      buffer && isa<LayoutAttr>(buffer.getLayout()) &&
+      !buffer.getMemorySpace()) {
+    layouts.consume_front();
+    auto layout = cast<LayoutAttr>(buffer.getLayout());
+    ArrayRef<LayoutAttr> own(layout);
+    LogicalResult printed = printTree(
+        os << "b(",
+        RankedTensorType::get(buffer.getShape(), buffer.getElementType()), own,
+        loc);
+    os << ')';
+    return printed;
   }
 
   auto array = dyn_cast<RankedTensorType>(type);

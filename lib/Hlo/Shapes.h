@@ -36,6 +36,8 @@ private:
 
   ParseResult parseTree(Type &type, SmallVectorImpl<LayoutAttr> &layouts,
                         unsigned depth);
+  /// What follows `b(`.
+  ParseResult parseBuffer(Leaf &leaf);
   ParseResult parseKnownLeaf(Leaf &leaf);
   ParseResult parseLeaf(Leaf &leaf);
   ParseResult parseDimensions(Type element, Type &type);

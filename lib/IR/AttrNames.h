@@ -27,6 +27,10 @@ inline constexpr StringLiteral kEntryAttrName = "mhlo_ext.entry";
 /// where the parameter itself has another.
 inline constexpr StringLiteral kEntryLayoutAttrName = "mhlo_ext.entry_layout";
 
+/// On a barrier: it only holds the control edges into the argument that it
+/// reads, which can have none itself.
+inline constexpr StringLiteral kParameterAttrName = "mhlo_ext.parameter";
+
 /// On an op: the layouts that its results must get.
 inline constexpr StringLiteral kPinAttrName = "mhlo_ext.pin";
 

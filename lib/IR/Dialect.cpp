@@ -95,7 +95,8 @@ LogicalResult MhloExtDialect::verifyOperationAttribute(Operation *op,
                          << kFormatVersion;
     return expect(version != nullptr, attr, "an integer", emitError);
   }
-  if (name == kScheduledAttrName || name == kEntryAttrName)
+  if (name == kScheduledAttrName || name == kEntryAttrName ||
+      name == kParameterAttrName)
     return expect(isa<UnitAttr>(value), attr, "a unit", emitError);
   if (name == kAliasesAttrName) {
     auto aliases = dyn_cast<ArrayAttr>(value);

@@ -62,8 +62,37 @@ struct BytecodeVersion final : BytecodeDialectInterface {
     return std::make_unique<DialectVersion>();
   }
 };
+
+/// HLO's buffer, `b(f32[2,3]{0,1})`, is a memref that has its layout.
+struct BufferLayout final
+    : MemRefLayoutAttrInterface::FallbackModel<BufferLayout> {
+  static AffineMap getAffineMap(Attribute attr) {
+    auto order = llvm::to_vector(
+        llvm::reverse(cast<LayoutAttr>(attr).getMinorToMajor()));
+    return order.empty()
+               ? AffineMap::get(attr.getContext())
+               : AffineMap::getPermutationMap(order, attr.getContext());
+  }
+  static bool isIdentity(Attribute attr) {
+    return cast<LayoutAttr>(attr).isDefault();
+  }
+  static LogicalResult
+  verifyLayout(Attribute attr, ArrayRef<int64_t> shape,
+               function_ref<InFlightDiagnostic()> emitError) {
+    return mlir::detail::verifyAffineMapAsLayout(getAffineMap(attr), shape,
+                                                 emitError);
+  }
+  static LogicalResult getStridesAndOffset(Attribute attr,
+                                           ArrayRef<int64_t> shape,
+                                           SmallVectorImpl<int64_t> &strides,
+                                           int64_t &offset) {
+    return mlir::detail::getAffineMapStridesAndOffset(getAffineMap(attr), shape,
+                                                      strides, offset);
+  }
+};
 } // namespace
 
 void MhloExtDialect::registerInterfaces() {
   addInterfaces<Inliner, Aliases, BytecodeVersion>();
+  LayoutAttr::attachInterface<BufferLayout>(*getContext());
 }

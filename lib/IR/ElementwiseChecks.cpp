@@ -3,6 +3,7 @@
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/CheckSupport.h"
 #include "lib/IR/OpChecks.h"
+#include "lib/IR/Words.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -75,7 +76,19 @@ LogicalResult mhlo_ext::checkUnary(Operation *op) {
         !isa<UnrankedTensorType>(op->getResult(0).getType()) &&
         failed(expectResultShape(op, getShape(operand))))
       return failure();
-  return success();
+  StringRef mnemonic = op->getName().stripDialect();
+  if (op->getNumOperands() == 0 ||
+      getElementTypeOrSelf(op->getOperand(0)) ==
+          getElementTypeOrSelf(op->getResult(0)) ||
+      isOneOf(mnemonic,
+              "convert is_finite is_inf is_neg_inf is_pos_inf map "
+              "stochastic_convert uniform_dequantize uniform_quantize"))
+    return success();
+  Type element = getElementTypeOrSelf(op->getOperand(0));
+  if (auto complex = dyn_cast<ComplexType>(element);
+      complex && isOneOf(mnemonic, "abs imag real"))
+    element = complex.getElementType();
+  return expectElementType(op, "result", op->getResult(0), element);
 }
 
 LogicalResult mhlo_ext::checkBitcastConvert(Operation *op) {

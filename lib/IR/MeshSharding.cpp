@@ -2,6 +2,8 @@
 
 #include "lib/IR/MeshSharding.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,6 +20,42 @@ static bool consumeField(TextCursor &cursor, StringRef key) {
   return false;
 }
 
+ParseResult mhlo_ext::parseDeviceIota(TextCursor &cursor,
+                                      DeviceOrder &devices) {
+  const char *start = cursor.position();
+  SmallVector<int64_t> shape, permutation;
+  if (cursor.parseIntegers('[', ']', shape))
+    return failure();
+  if (!countDevices(shape))
+    return cursor.emitError(start)
+           << "an iota needs from 1 to " << kMaxDevices << " devices";
+  if (shape.size() == 1 && cursor.peek() != 'T')
+    permutation = {0};
+  else if (cursor.expect('T') || cursor.parseIntegers('(', ')', permutation))
+    return failure();
+  if (permutation.size() != shape.size() || !isPermutationVector(permutation))
+    return cursor.emitError(start)
+           << "T(" << permutation << ") is no permutation of " << shape.size()
+           << " dimensions";
+  devices = DeviceOrder::iota(shape, permutation);
+  return success();
+}
+
+/// Shardy's `[1, 0]`, or HLO's `(1,0)` or `([2,2]T(1,0))`.
+static ParseResult parseDeviceIds(TextCursor &cursor,
+                                  SmallVectorImpl<int64_t> &ids) {
+  if (!cursor.consume('('))
+    return cursor.parseIntegers('[', ']', ids);
+  if (cursor.peek() != '[')
+    return failure(cursor.parseIntegers(ids) || cursor.expect(')'));
+  DeviceOrder devices;
+  if (parseDeviceIota(cursor, devices))
+    return failure();
+  for (int64_t position : llvm::seq(devices.size()))
+    ids.push_back(devices[position]);
+  return cursor.expect(')');
+}
+
 ParseResult Mesh::parse(TextCursor &cursor) {
   const char *start = cursor.position();
   if (cursor.parseList('[', ']', [&] {
@@ -26,9 +64,7 @@ ParseResult Mesh::parse(TextCursor &cursor) {
                        cursor.parseInteger(sizes.emplace_back()));
       }))
     return failure();
-  if (consumeField(cursor, "device_ids") &&
-      (cursor.peek() == '(' ? cursor.parseIntegers('(', ')', deviceIds)
-                            : cursor.parseIntegers('[', ']', deviceIds)))
+  if (consumeField(cursor, "device_ids") && parseDeviceIds(cursor, deviceIds))
     return failure();
 
   std::optional<int64_t> count = countDevices(sizes);
@@ -131,6 +167,63 @@ locate(const MeshAxis &axis, const Mesh &mesh,
   return DeviceOrder::Axis{size, minor * (whole / size / axis.sizeBefore)};
 }
 
+/// The digits that `used` leaves, major first.
+static FailureOr<DeviceOrder::Axes>
+findOtherAxes(ArrayRef<DeviceOrder::Axis> used, const Mesh &mesh,
+              function_ref<InFlightDiagnostic()> emitError) {
+  DeviceOrder::Axes majorFirst(used), others;
+  llvm::sort(majorFirst, [](auto a, auto b) { return a.stride > b.stride; });
+  majorFirst.push_back({1, 1});
+  int64_t above = llvm::product_of(mesh.sizes);
+  for (DeviceOrder::Axis axis : majorFirst) {
+    int64_t span = axis.size * axis.stride;
+    if (above % span)
+      return emitError() << "the sharding uses a part of the mesh twice";
+    others.push_back({above / span, span});
+    above = axis.stride;
+  }
+  return others;
+}
+
+static int64_t countPositions(ArrayRef<DeviceOrder::Axis> axes) {
+  int64_t count = 1;
+  for (DeviceOrder::Axis axis : axes)
+    count *= axis.size;
+  return count;
+}
+
+static DeviceOrder orderDevices(ArrayRef<DeviceOrder::Axis> axes,
+                                const Mesh &mesh) {
+  DeviceOrder positions = DeviceOrder::iota(axes);
+  if (mesh.deviceIds.empty())
+    return positions;
+  SmallVector<int64_t, 0> ids(mesh.deviceIds.size());
+  for (auto [index, id] : llvm::enumerate(ids))
+    id = mesh.deviceIds[positions[index]];
+  return DeviceOrder::list(std::move(ids));
+}
+
+LogicalResult
+Mesh::groupAlong(ArrayRef<MeshAxis> axes, DeviceOrder &devices,
+                 int64_t &groupSize,
+                 function_ref<InFlightDiagnostic()> emitError) const {
+  DeviceOrder::Axes within;
+  for (const MeshAxis &axis : axes) {
+    FailureOr<DeviceOrder::Axis> located = locate(axis, *this, emitError);
+    if (failed(located))
+      return failure();
+    if (located->size > 1)
+      within.push_back(*located);
+  }
+  FailureOr<DeviceOrder::Axes> order = findOtherAxes(within, *this, emitError);
+  if (failed(order))
+    return failure();
+  order->append(within);
+  devices = orderDevices(*order, *this);
+  groupSize = countPositions(within);
+  return success();
+}
+
 FailureOr<ShardingLeaf>
 MeshSharding::place(const Mesh &mesh,
                     function_ref<InFlightDiagnostic()> emitError) const {
@@ -163,30 +256,16 @@ MeshSharding::place(const Mesh &mesh,
     return failure();
 
   // What lies between the used axes holds replicas.
-  SmallVector<DeviceOrder::Axis> majorFirst = used;
-  llvm::sort(majorFirst, [](auto a, auto b) { return a.stride > b.stride; });
-  majorFirst.push_back({1, 1});
-  int64_t above = llvm::product_of(mesh.sizes), replicas = 1;
-  for (DeviceOrder::Axis axis : majorFirst) {
-    int64_t span = axis.size * axis.stride;
-    if (above % span)
-      return emitError() << "the sharding uses a part of the mesh twice";
-    used.push_back({above / span, span});
-    replicas *= above / span;
-    above = axis.stride;
-  }
-  leaf.grid.push_back(replicas);
+  FailureOr<DeviceOrder::Axes> others = findOtherAxes(used, mesh, emitError);
+  if (failed(others))
+    return failure();
+  used.append(*others);
+  leaf.grid.push_back(countPositions(*others));
 
   leaf.kind = ShardingLeaf::Kind::Tiled;
   leaf.subgroups = {ShardingLeaf::Kind::Manual, ShardingLeaf::Kind::Unreduced,
                     ShardingLeaf::Kind::Replicated};
-  leaf.devices = DeviceOrder::iota(used);
-  if (!mesh.deviceIds.empty()) {
-    SmallVector<int64_t, 0> ids(mesh.deviceIds.size());
-    for (auto [position, id] : llvm::enumerate(ids))
-      id = mesh.deviceIds[leaf.devices[position]];
-    leaf.devices = DeviceOrder::list(std::move(ids));
-  }
+  leaf.devices = orderDevices(used, mesh);
   leaf.normalize();
   return leaf;
 }

@@ -12,6 +12,11 @@
 
 namespace mlir::mhlo_ext {
 
+/// `[4,2]`, and perhaps `T(1,0)`.
+ParseResult parseDeviceIota(TextCursor &cursor, DeviceOrder &devices);
+
+struct MeshAxis;
+
 struct Mesh {
   SmallVector<std::string> names;
   SmallVector<int64_t> sizes;
@@ -20,6 +25,11 @@ struct Mesh {
 
   /// `["x"=2, "y"=4]`, then perhaps `, device_ids=[...]`.
   ParseResult parse(TextCursor &cursor);
+
+  /// Orders the devices in groups, whose members differ only along `axes`.
+  LogicalResult groupAlong(ArrayRef<MeshAxis> axes, DeviceOrder &devices,
+                           int64_t &groupSize,
+                           function_ref<InFlightDiagnostic()> emitError) const;
 };
 
 /// `"x"`, or the sub-axis `"x":(sizeBefore)size`.

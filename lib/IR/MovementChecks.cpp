@@ -2,6 +2,7 @@
 
 #include "lib/IR/CheckSupport.h"
 #include "lib/IR/OpChecks.h"
+#include "lib/IR/StablehloText.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
@@ -98,19 +99,25 @@ LogicalResult mhlo_ext::checkDynamicUpdateSlice(Operation *op) {
       failed(expectResultShape(op, getInputShape(op))));
 }
 
+static int64_t getIndexVectorDimension(Operation *op) {
+  SmallVector<int64_t> dimension = getSharedIntegers(op, "index_vector_dim");
+  return dimension.empty() ? 0 : dimension.front();
+}
+
 LogicalResult mhlo_ext::checkGather(Operation *op) {
   int64_t rank = getInputShape(op).size();
   ArrayRef<int64_t> indices = getShape(op->getOperand(1));
   ArrayRef<int64_t> sizes = getIntegersAttr(op, "slice_sizes");
-  ArrayRef<int64_t> offsets = getIntegersAttr(op, "offset_dims");
-  int64_t indexDimension = getIntegerAttr(op, "index_vector_dim");
-  SmallVector<int64_t> dropped(getIntegersAttr(op, "collapsed_slice_dims"));
-  llvm::append_range(dropped, getIntegersAttr(op, "operand_batching_dims"));
+  SmallVector<int64_t> offsets = getSharedIntegers(op, "offset_dims");
+  int64_t indexDimension = getIndexVectorDimension(op);
+  SmallVector<int64_t> dropped(getSharedIntegers(op, "collapsed_slice_dims"));
+  llvm::append_range(dropped, getSharedIntegers(op, "operand_batching_dims"));
   if (failed(expectWithinInput(op, "slice", sizes)) ||
       failed(expectDimensions(op, "collapsed and batching dimensions", dropped,
                               rank)) ||
       failed(expectDimensions(op, "start_index_map",
-                              getIntegersAttr(op, "start_index_map"), rank)) ||
+                              getSharedIntegers(op, "start_index_map"),
+                              rank)) ||
       failed(expectDimensions(op, "index_vector_dim", indexDimension,
                               indices.size() + 1)) ||
       failed(expectCount(op, "offset_dims", offsets.size(),
@@ -139,6 +146,19 @@ LogicalResult mhlo_ext::checkScatter(Operation *op) {
   for (auto [result, target] : llvm::zip(results, operands))
     if (failed(expectShape(op, "result", result, getShape(target))))
       return failure();
+  SmallVector<int64_t> places = dropDimensions(
+      getShape(operands[results.size()]), getIndexVectorDimension(op));
+  SmallVector<int64_t> window = getSharedIntegers(op, "update_window_dims");
+  for (Value update : operands.take_back(results.size())) {
+    if (failed(expectDimensions(op, "update_window_dims", window,
+                                getRank(update.getType()))))
+      return failure();
+    SmallVector<int64_t> others = dropDimensions(getShape(update), window);
+    if (!llvm::equal(others, places, sizesFit))
+      return op->emitOpError()
+             << "has indices for " << describeShape(places)
+             << " windows, but updates for " << describeShape(others);
+  }
   return success();
 }
 

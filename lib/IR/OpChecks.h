@@ -18,6 +18,12 @@ class SymbolTableCollection;
 
 namespace mlir::mhlo_ext {
 
+// CollectiveChecks.cpp
+/// For StableHLO, whose groups are a matrix.
+LogicalResult checkCollective(Operation *op);
+/// Whether groups of `size` devices fit what the op gathers or scatters.
+LogicalResult checkGroupSize(Operation *op, int64_t size);
+
 // ElementwiseChecks.cpp
 LogicalResult checkBinary(Operation *op);
 LogicalResult checkBitcastConvert(Operation *op);

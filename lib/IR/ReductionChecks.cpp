@@ -1,18 +1,20 @@
 //===- ReductionChecks.cpp - Verifiers of ops that combine elements -------===//
 
 #include "lib/IR/CheckSupport.h"
-#include "lib/IR/ConvolutionLabels.h"
 #include "lib/IR/OpChecks.h"
+#include "lib/IR/StablehloText.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
-/// How many places the op's window takes along each of `sizes`.
-static FailureOr<SmallVector<int64_t>> slideWindow(Operation *op,
-                                                   ArrayRef<int64_t> sizes) {
+/// How many places the op's window takes along each of `sizes`. A convolution's
+/// window is its `kernel`.
+static FailureOr<SmallVector<int64_t>>
+slideWindow(Operation *op, ArrayRef<int64_t> sizes,
+            ArrayRef<int64_t> kernel = {}) {
   bool isValid = true;
   auto field = [&](StringRef name, int64_t absent) {
-    SmallVector<int64_t> values(getIntegersAttr(op, name));
+    SmallVector<int64_t> values = getSharedIntegers(op, name);
     isValid = isValid && (values.empty() ||
                           succeeded(expectCount(op, "entries in '" + name + "'",
                                                 values.size(), sizes.size())));
@@ -27,17 +29,22 @@ static FailureOr<SmallVector<int64_t>> slideWindow(Operation *op,
   field("window_reversal", 0);
   if (!isValid)
     return failure();
+  if (!kernel.empty() && !op->hasAttr("dim_labels"))
+    window.assign(kernel);
+  if (!kernel.empty() && !llvm::equal(window, kernel, sizesFit))
+    return op->emitOpError() << "has a window of " << describeShape(window)
+                             << ", but a kernel of " << describeShape(kernel);
 
   SmallVector<int64_t> places;
   for (auto [i, size] : llvm::enumerate(sizes)) {
-    if (window[i] < 0 ||
+    if ((window[i] < 0 && ShapedType::isStatic(window[i])) ||
         std::min({strides[i], baseDilations[i], windowDilations[i]}) < 1)
       return op->emitOpError() << "needs a positive size, stride and dilation "
                                << "in dimension " << i << " of its window";
     int64_t padded = getPaddedSize(size, low[i], high[i], baseDilations[i]);
     int64_t extent = getPaddedSize(window[i], 0, 0, windowDilations[i]);
-    if (ShapedType::isDynamic(padded))
-      places.push_back(padded);
+    if (ShapedType::isDynamic(padded) || ShapedType::isDynamic(extent))
+      places.push_back(ShapedType::kDynamic);
     else if (extent < 0 || padded < extent)
       places.push_back(0);
     else
@@ -47,11 +54,17 @@ static FailureOr<SmallVector<int64_t>> slideWindow(Operation *op,
 }
 
 LogicalResult mhlo_ext::checkConvolution(Operation *op) {
-  StringRef text = op->getAttrOfType<StringAttr>("dim_labels");
-  std::optional<ConvolutionLabels> labels = parseConvolutionLabels(text);
+  auto text = dyn_cast_if_present<StringAttr>(
+      op->getInherentAttr("dim_labels").value_or(nullptr));
+  std::optional<ConvolutionLabels> labels =
+      text ? parseConvolutionLabels(text)
+           : readStablehloLabels(op->getAttr("dimension_numbers"));
+  // StableHLO has a second, raw form.
+  if (!labels && !text)
+    return checkSameRank(op);
   if (!labels)
-    return op->emitOpError()
-           << "needs labels like b01f_01io->b01f, but has '" << text << "'";
+    return op->emitOpError() << "needs labels like b01f_01io->b01f, but has '"
+                             << text.getValue() << "'";
   auto &[input, kernel, output] = *labels;
   ArrayRef<int64_t> lhs = getShape(op->getOperand(0));
   ArrayRef<int64_t> rhs = getShape(op->getOperand(1));
@@ -73,9 +86,9 @@ LogicalResult mhlo_ext::checkConvolution(Operation *op) {
            << "has " << features << " input features in each group, but its "
            << "kernel takes " << rhs[kernel.feature];
 
-  FailureOr<SmallVector<int64_t>> places =
-      slideWindow(op, llvm::map_to_vector(input.spatial,
-                                          [&](int64_t d) { return lhs[d]; }));
+  FailureOr<SmallVector<int64_t>> places = slideWindow(
+      op, llvm::map_to_vector(input.spatial, [&](int64_t d) { return lhs[d]; }),
+      llvm::map_to_vector(kernel.spatial, [&](int64_t d) { return rhs[d]; }));
   if (failed(places))
     return failure();
   SmallVector<int64_t> shape(lhs.size());
@@ -93,11 +106,11 @@ LogicalResult mhlo_ext::checkDot(Operation *op) {
   for (int side : {0, 1}) {
     std::string name = side ? "rhs" : "lhs";
     ArrayRef<int64_t> sizes = getShape(op->getOperand(side));
-    SmallVector<int64_t> dimensions(
-        getIntegersAttr(op, name + "_batching_dimensions"));
+    SmallVector<int64_t> dimensions =
+        getSharedIntegers(op, name + "_batching_dimensions");
     numBatch[side] = dimensions.size();
     llvm::append_range(dimensions,
-                       getIntegersAttr(op, name + "_contracting_dimensions"));
+                       getSharedIntegers(op, name + "_contracting_dimensions"));
     if (failed(expectDimensions(op, name + " dimensions", dimensions,
                                 sizes.size())))
       return failure();
@@ -166,6 +179,7 @@ LogicalResult mhlo_ext::checkSelectAndScatter(Operation *op) {
   auto places = slideWindow(op, input);
   return failure(
       failed(places) ||
+      failed(expectCount(op, "results", op->getNumResults(), 1)) ||
       failed(expectShape(op, "source", op->getOperand(1).getType(), *places)) ||
       failed(expectResultShape(op, input)));
 }

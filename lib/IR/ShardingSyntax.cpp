@@ -3,7 +3,6 @@
 #include "lib/IR/ShardingSyntax.h"
 
 #include "lib/IR/MeshSharding.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -25,26 +24,6 @@ static std::optional<Kind> consumeKind(TextCursor &cursor, Kind last) {
   return std::nullopt;
 }
 
-static ParseResult parseIota(TextCursor &cursor, DeviceOrder &devices) {
-  const char *start = cursor.position();
-  SmallVector<int64_t> shape, permutation;
-  if (cursor.parseIntegers('[', ']', shape))
-    return failure();
-  if (!countDevices(shape))
-    return cursor.emitError(start)
-           << "an iota needs from 1 to " << kMaxDevices << " devices";
-  if (shape.size() == 1 && cursor.peek() != 'T')
-    permutation = {0};
-  else if (cursor.expect('T') || cursor.parseIntegers('(', ')', permutation))
-    return failure();
-  if (permutation.size() != shape.size() || !isPermutationVector(permutation))
-    return cursor.emitError(start)
-           << "T(" << permutation << ") is no permutation of " << shape.size()
-           << " dimensions";
-  devices = DeviceOrder::iota(shape, permutation);
-  return success();
-}
-
 /// What follows `devices`.
 static ParseResult parseGrid(TextCursor &cursor, ShardingLeaf &leaf) {
   const char *start = cursor.position();
@@ -56,7 +35,7 @@ static ParseResult parseGrid(TextCursor &cursor, ShardingLeaf &leaf) {
     return emitError() << "a grid needs from 1 to " << kMaxDevices
                        << " devices";
   if (cursor.consume("<=")) {
-    if (parseIota(cursor, leaf.devices))
+    if (parseDeviceIota(cursor, leaf.devices))
       return failure();
   } else {
     SmallVector<int64_t, 0> ids;
@@ -113,6 +92,11 @@ static ParseResult parseLeafBody(TextCursor &cursor, ShardingLeaf &leaf) {
   while (!cursor.consume('}')) {
     const char *word = cursor.position();
     ParseResult parsed = success();
+    // A mesh says all about the placement.
+    if (!leaf.meshForm.empty() &&
+        (cursor.consumeWord("device") || cursor.consume("last_tile_dim")))
+      return cursor.emitError(word) << "a sharding over a mesh takes no '"
+                                    << cursor.since(word) << "'";
     if (std::optional<Kind> kind = consumeKind(cursor, Kind::Maximal)) {
       ++numKinds;
       leaf.kind = *kind;

@@ -2,6 +2,7 @@
 
 #include "lib/IR/CheckSupport.h"
 #include "lib/IR/OpChecks.h"
+#include "lib/IR/Words.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -126,12 +127,49 @@ static LogicalResult checkCallee(Operation *op, SymbolTableCollection &symbols,
                                     callee.getResultTypes(), results)));
 }
 
+/// For a function that the op applies to single elements.
+static LogicalResult checkApplied(Operation *op, func::FuncOp callee,
+                                  bool compares) {
+  StringRef mnemonic = op->getName().stripDialect();
+  size_t numOperands = getDataOperands(op).size();
+  size_t numArguments = mnemonic == "sort"      ? 2 * numOperands
+                        : mnemonic == "scatter" ? numOperands - 1
+                        : isOneOf(mnemonic, "map reduce reduce_window")
+                            ? numOperands
+                            : 2;
+  SmallVector<Type> results = getLeafTypes(callee.getResultTypes());
+  if (failed(expectCount(op, "parameters in @" + callee.getName(),
+                         callee.getNumArguments(), numArguments)))
+    return failure();
+  if (compares)
+    return expectTypes(op, "results from @" + callee.getName(), results,
+                       getPredicateType(op));
+  if (failed(expectCount(op, "results from @" + callee.getName(),
+                         results.size(),
+                         mnemonic == "map" ? 1 : numArguments / 2)))
+    return failure();
+  for (Type type :
+       llvm::concat<const Type>(callee.getArgumentTypes(), ArrayRef(results)))
+    if (failed(expectShape(op, "each value in and out of @" + callee.getName(),
+                           type, {})))
+      return failure();
+  return success();
+}
+
 LogicalResult mhlo_ext::checkCalleesExist(Operation *op,
                                           SymbolTableCollection &symbols) {
-  for (StringRef name : {"to_apply", "select", "scatter"})
-    if (Attribute symbol = op->getAttr(name))
-      if (isa<SymbolRefAttr>(symbol) && !lookUp(op, symbols, symbol))
-        return failure();
+  for (StringRef name : {"to_apply", "select", "scatter"}) {
+    auto symbol = dyn_cast_if_present<SymbolRefAttr>(
+        op->getInherentAttr(name).value_or(nullptr));
+    if (!symbol)
+      continue;
+    func::FuncOp callee = lookUp(op, symbols, symbol);
+    if (!callee ||
+        failed(checkApplied(op, callee,
+                            name == "select" ||
+                                op->getName().stripDialect() == "sort")))
+      return failure();
+  }
   return success();
 }
 

@@ -10,5 +10,7 @@ project_library(
     deps = [
         "//include:Semantics",
         "//lib/IR",
+        "//lib/Solvers",
+        "//mhlo_ext:array_op_interface",
     ],
 )

@@ -20,9 +20,8 @@ SmallVector<InPlaceUpdate, 0> mhlo_ext::toUpdates(ArrayAttr aliases) {
 
 double mhlo_ext::countElementsOrBounds(Type type) {
   double count = 1;
-  for (int64_t dimension : llvm::seq(getRank(type)))
-    if (int64_t size = getSizeOrBound(cast<RankedTensorType>(type), dimension);
-        ShapedType::isStatic(size))
+  for (int64_t size : getBoundedShape(type))
+    if (ShapedType::isStatic(size))
       count *= static_cast<double>(size);
   return count;
 }
@@ -90,10 +89,13 @@ Operation *DialectBuilder::createBarrier(OpBuilder &builder,
                 input.getType());
 }
 
-std::string mhlo_ext::printToString(Attribute attr) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  if (attr)
-    attr.print(os);
-  return text;
+std::string mhlo_ext::getComparisonDirection(Operation *compare) {
+  std::string text = printToString(compare->getAttr("comparison_direction"));
+  return StringRef(text).rtrim("\">").take_back(2).str();
+}
+
+SmallVector<int64_t> mhlo_ext::getBoundedShape(Type type) {
+  return llvm::map_to_vector(llvm::seq(getRank(type)), [&](int64_t dimension) {
+    return getSizeOrBound(cast<RankedTensorType>(type), dimension);
+  });
 }

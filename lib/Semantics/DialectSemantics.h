@@ -3,7 +3,7 @@
 #ifndef MHLO_EXT_LIB_SEMANTICS_DIALECTSEMANTICS_H
 #define MHLO_EXT_LIB_SEMANTICS_DIALECTSEMANTICS_H
 
-#include "lib/IR/ConvolutionLabels.h"
+#include "lib/IR/StablehloText.h"
 #include "lib/Semantics/OpTraits.h"
 #include "lib/Semantics/Permutation.h"
 #include "mhlo_ext/IR/Dialect.h"
@@ -163,6 +163,8 @@ protected:
 const DialectSemantics &getChloSemantics();
 const DialectSemantics &getFuncSemantics();
 const DialectSemantics &getHloSemantics();
+/// For any op with ArrayOpInterface.
+const DialectSemantics &getInterfaceSemantics();
 const DialectSemantics &getScfSemantics();
 const DialectSemantics &getSdySemantics();
 const DialectSemantics &getStablehloSemantics();
@@ -182,9 +184,11 @@ std::optional<double> countSharedFlops(Operation *op,
 /// Of a tensor, where a size without a bound counts as 1; 1 for anything else.
 double countElementsOrBounds(Type type);
 
-/// Another dialect's attribute can be read only from its text: the host may
-/// have the real dialect or a stand-in.
-std::string printToString(Attribute attr);
+/// `LT` or the like, of HLO's or StableHLO's `compare`.
+std::string getComparisonDirection(Operation *compare);
+
+/// The shape of a ranked tensor, with each bound in the place of its size.
+SmallVector<int64_t> getBoundedShape(Type type);
 
 } // namespace mlir::mhlo_ext
 

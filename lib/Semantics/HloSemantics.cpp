@@ -4,6 +4,7 @@
 #include "lib/IR/Leaves.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/TextCursor.h"
+#include "lib/IR/Verbatim.h"
 #include "lib/Semantics/SharedPermutations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -15,14 +16,8 @@ static StringAttr getCallee(Operation *op, StringRef name) {
   return op->getAttrOfType<FlatSymbolRefAttr>(name).getAttr();
 }
 
-static StringRef getVerbatim(Operation *op, StringRef key) {
-  auto verbatim = op->getAttrOfType<DictionaryAttr>(kVerbatimAttrName);
-  auto text = verbatim ? verbatim.getAs<StringAttr>(key) : nullptr;
-  return text ? text.getValue() : "";
-}
-
 static bool hasConfig(Operation *op, StringRef key) {
-  return !getVerbatim(op, key).trim('"').empty();
+  return !getVerbatimText(op, key).trim('"').empty();
 }
 
 namespace {
@@ -53,12 +48,20 @@ class HloSemantics final : public SharedSemantics {
   }
 
   bool dependsOnAttributes(StringRef mnemonic) const override {
-    return llvm::is_contained(
-        {"collective_permute", "custom_call", "fusion", "infeed", "outfeed"},
-        mnemonic);
+    return llvm::is_contained({"collective_permute", "custom_call", "fusion",
+                               "infeed", "outfeed", "unknown"},
+                              mnemonic);
   }
 
   void refine(Operation *op, OpTraits &traits) const override {
+    // `slice-start` and its like are short for the asynchronous ops.
+    if (auto opcode = op->getAttrOfType<StringAttr>("opcode");
+        opcode && op->getName().stripDialect() == "unknown") {
+      StringRef step = opcode.getValue().rsplit('-').second;
+      if (isOneOf(step, "start update done"))
+        traits = getTraits(("async_" + step).str());
+      return;
+    }
     if (getIntegerAttr(op, "has_side_effect"))
       traits.effect = Effect::Ordered;
     traits.urgency =
@@ -157,7 +160,7 @@ class HloSemantics final : public SharedSemantics {
 
   std::optional<uint64_t> getDeclaredTrips(Operation *op) const override {
     // "known_trip_count":{"n":"200"}, with its quotes escaped or not.
-    StringRef count = getVerbatim(op, "backend_config")
+    StringRef count = getVerbatimText(op, "backend_config")
                           .split("known_trip_count")
                           .second.split('}')
                           .first.drop_until(llvm::isDigit);

@@ -73,10 +73,6 @@ static constexpr std::pair<StringLiteral, OpTraits> kTable[] = {
     {"rng", ordered(LayoutRule::Free)},
 };
 
-bool mhlo_ext::isOneOf(StringRef word, StringRef words) {
-  return llvm::is_contained(llvm::split(words, ' '), word);
-}
-
 std::optional<OpTraits> mhlo_ext::getSharedTraits(StringRef mnemonic) {
   for (auto [mnemonics, traits] : kTable)
     if (isOneOf(mnemonic, mnemonics))

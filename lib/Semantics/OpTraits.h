@@ -3,7 +3,7 @@
 #ifndef MHLO_EXT_LIB_SEMANTICS_OPTRAITS_H
 #define MHLO_EXT_LIB_SEMANTICS_OPTRAITS_H
 
-#include "mlir/Support/LLVM.h"
+#include "lib/IR/Words.h"
 
 #include <cstdint>
 #include <optional>
@@ -117,9 +117,6 @@ inline constexpr OpTraits kElementwise = {Flow::Compute, LayoutRule::Same,
                                           Reuse::AnyOperand, Effect::None};
 inline constexpr OpTraits kForward = {Flow::Forward, LayoutRule::Free,
                                       Reuse::Never, Effect::None};
-
-/// Whether `word` is one of `words`, which have spaces between them.
-bool isOneOf(StringRef word, StringRef words);
 
 /// The traits of the op that HLO and StableHLO both call `mnemonic`.
 std::optional<OpTraits> getSharedTraits(StringRef mnemonic);

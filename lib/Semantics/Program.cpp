@@ -6,6 +6,8 @@
 #include "lib/IR/Functions.h"
 #include "lib/IR/OpSupport.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace mlir;
@@ -74,6 +76,58 @@ FailureOr<Program> Program::analyze(ModuleOp module, Semantics &semantics) {
         function && otherUses.lookup(function.getNameAttr()) > 0)
       program.fixed.insert(body);
   return program;
+}
+
+static func::FuncOp getFunction(Block *body) {
+  return body->getParent()->getParentOfType<func::FuncOp>();
+}
+
+std::vector<Program> Program::split() const {
+  if (roots.size() < 2)
+    return {*this};
+  auto functions =
+      llvm::to_vector(cast<ModuleOp>(getFunction(roots.front())->getParentOp())
+                          .getOps<func::FuncOp>());
+  DenseMap<StringAttr, unsigned> numbers;
+  for (auto [number, function] : llvm::enumerate(functions))
+    numbers[function.getNameAttr()] = number;
+  auto getNumber = [&](Block *body) {
+    return numbers.lookup(getFunction(body).getNameAttr());
+  };
+
+  // A reducer that many share is only read, and so ties none of them together.
+  llvm::BitVector isOnlyRead(functions.size(), true);
+  for (Block *body : bodies)
+    isOnlyRead.reset(getNumber(body));
+  SmallVector<std::pair<unsigned, unsigned>> references;
+  for (unsigned user : llvm::seq<unsigned>(functions.size()))
+    functions[user].getBody().walk([&](Operation *op) {
+      forEachSymbol(op, [&](FlatSymbolRefAttr symbol) {
+        if (auto found = numbers.find(symbol.getAttr());
+            found != numbers.end()) {
+          references.emplace_back(user, found->second);
+          isOnlyRead.reset(user);
+        }
+      });
+    });
+  llvm::IntEqClasses groups(functions.size());
+  for (auto [user, used] : references)
+    if (!isOnlyRead[used])
+      groups.join(user, used);
+  groups.compress();
+
+  std::vector<Program> parts(groups.getNumClasses());
+  for (Block *root : roots)
+    parts[groups[getNumber(root)]].roots.push_back(root);
+  for (Block *body : bodies) {
+    Program &part = parts[groups[getNumber(body)]];
+    part.bodies.push_back(body);
+    if (fixed.contains(body))
+      part.fixed.insert(body);
+  }
+  llvm::erase_if(parts,
+                 [](const Program &part) { return part.bodies.empty(); });
+  return parts;
 }
 
 LogicalResult Program::checkExpandedSize(Semantics &semantics) const {

@@ -23,6 +23,10 @@ public:
   /// Whether something other than the program's own ops may call it.
   bool hasFixedSignature(Block *body) const { return fixed.contains(body); }
 
+  /// The parts that can be changed side by side, as none names a body of
+  /// another.
+  std::vector<Program> split() const;
+
   /// Fails if the program, with a copy of each body for each place that runs
   /// it, would be too large to hold.
   LogicalResult checkExpandedSize(Semantics &semantics) const;

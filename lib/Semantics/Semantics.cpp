@@ -6,6 +6,7 @@
 #include "lib/IR/Functions.h"
 #include "lib/IR/Leaves.h"
 #include "lib/IR/OpSupport.h"
+#include "mhlo_ext/Semantics/ArrayOpInterface.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -22,6 +23,8 @@ static const DialectSemantics &findDialect(OperationName name) {
   // Nothing has verified an unregistered op, whatever its name.
   if (!name.isRegistered())
     return unknown;
+  if (name.hasInterface<ArrayOpInterface>())
+    return getInterfaceSemantics();
   return *llvm::StringSwitch<const DialectSemantics *>(
               name.getDialectNamespace())
               .Case("chlo", &getChloSemantics())

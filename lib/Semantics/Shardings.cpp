@@ -125,7 +125,7 @@ LogicalResult Shardings::checkOp(Operation *op) {
 LogicalResult Shardings::load(Operation *root) {
   Operation *module =
       isa<ModuleOp>(root) ? root : root->getParentOfType<ModuleOp>();
-  foundOwn = module && module->hasAttr(kVersionAttrName);
+  foundOwn |= module && module->hasAttr(kVersionAttrName);
   WalkResult result = root->walk<WalkOrder::PreOrder>(
       [&](Operation *op) { return WalkResult(checkOp(op)); });
   return failure(result.wasInterrupted());

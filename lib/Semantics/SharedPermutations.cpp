@@ -3,6 +3,7 @@
 #include "lib/Semantics/SharedPermutations.h"
 
 #include "lib/IR/CheckSupport.h"
+#include "lib/Solvers/DimensionOrders.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -278,20 +279,12 @@ void Rewriter::permuteBroadcast(Permutation &axes) const {
   set("broadcast_dimensions", places);
 }
 
-/// The dimensions of `axes` that are among `kept`, by their positions in that.
-static Axes restrictTo(const Axes &axes, ArrayRef<int64_t> kept) {
-  Axes positions;
-  for (int64_t dimension : axes)
-    if (const auto *found = llvm::find(kept, dimension); found != kept.end())
-      positions.push_back(found - kept.begin());
-  return positions;
-}
-
 void Rewriter::permuteReduce(Permutation &axes) const {
   Axes order = axes.operands.front();
   std::fill_n(axes.operands.begin(), axes.operands.size() / 2, order);
-  llvm::fill(axes.results,
-             restrictTo(order, getOthers({"dimensions"}, op->getOperand(0))));
+  llvm::fill(
+      axes.results,
+      restrictOrder(getOthers({"dimensions"}, op->getOperand(0)), order));
   if (isIdentityPermutation(order))
     return;
   Integers places = getPlaces("dimensions", order);
@@ -308,8 +301,8 @@ void Rewriter::permuteDot(Permutation &axes) const {
                 contracting = side + std::string("_contracting_dimensions");
     const Axes &order = axes.operands[index];
     auto first = static_cast<int64_t>(result.size());
-    for (int64_t position : restrictTo(
-             order, getOthers({batching, contracting}, op->getOperand(index))))
+    for (int64_t position : restrictOrder(
+             getOthers({batching, contracting}, op->getOperand(index)), order))
       result.push_back(first + position);
     if (isIdentityPermutation(order))
       continue;
@@ -337,8 +330,8 @@ void Rewriter::permuteConvolution(Permutation &axes) const {
 void Rewriter::permuteIndexing(const Indexing &names, const Axes &operand,
                                Axes &windows) const {
   Integers windowDims = get(names.windowDims), places;
-  Axes positions = restrictTo(
-      operand, getOthers({names.dropped, names.batching}, op->getOperand(0)));
+  Axes positions = restrictOrder(
+      getOthers({names.dropped, names.batching}, op->getOperand(0)), operand);
   int64_t nextOther = 0;
   for (auto [place, dimension] : llvm::enumerate(windows)) {
     if (llvm::is_contained(windowDims, dimension)) {

@@ -4,10 +4,8 @@
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/TextCursor.h"
 #include "lib/Semantics/SharedPermutations.h"
-#include "lib/Semantics/StablehloIntegers.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -117,15 +115,8 @@ class StablehloSemantics final : public SharedSemantics {
 
   void setConvolutionLabels(Operation *op,
                             const ConvolutionLabels &labels) const override {
-    auto spell = [&](size_t index) {
-      std::string text;
-      for (char label : getLabels(labels, index))
-        text += (text.empty() ? "[" : ", ") + std::string(1, label);
-      return text + "]";
-    };
     op->setAttr("dimension_numbers",
-                parseAttribute("#stablehlo.conv<" + spell(0) + "x" + spell(1) +
-                                   "->" + spell(2) + ">",
+                parseAttribute("#stablehlo" + spellStablehloLabels(labels),
                                op->getContext()));
   }
 
@@ -147,15 +138,8 @@ class StablehloSemantics final : public SharedSemantics {
 
   std::optional<ConvolutionLabels>
   getConvolutionLabels(Operation *op) const override {
-    // #stablehlo.conv<[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]> to HLO's labels.
-    std::string text = printToString(op->getAttr("dimension_numbers")), labels;
-    StringRef body = text;
-    if (!body.consume_front("#stablehlo.conv<") || !body.consume_back(">"))
-      return std::nullopt;
-    for (char c : body)
-      if (!llvm::isSpace(c) && !StringRef("[],").contains(c))
-        labels += c == 'x' ? '_' : c;
-    std::optional<ConvolutionLabels> parsed = parseConvolutionLabels(labels);
+    std::optional<ConvolutionLabels> parsed =
+        readStablehloLabels(op->getAttr("dimension_numbers"));
     if (parsed &&
         parsed->front().getRank() != getRank(op->getOperand(0).getType()))
       return std::nullopt;

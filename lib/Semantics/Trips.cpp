@@ -117,8 +117,8 @@ std::optional<uint64_t> CounterMatcher::match() {
   if (!compare || compare->getName().stripDialect() != "compare" ||
       compare->getNumOperands() < 2)
     return std::nullopt;
-  std::string text = printToString(compare->getAttr("comparison_direction"));
-  StringRef direction = StringRef(text).rtrim("\">").take_back(2);
+  std::string text = getComparisonDirection(compare);
+  StringRef direction = text;
   if (!isOneOf(direction, "LT LE GT GE"))
     return std::nullopt;
 

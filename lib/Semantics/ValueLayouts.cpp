@@ -65,6 +65,12 @@ Attribute mhlo_ext::dropOrders(Attribute packed, TypeRange types) {
 }
 
 int64_t mhlo_ext::getArrayBytes(Type type, LayoutAttr layout) {
+  // Any other memref is its own dialect's to allocate.
+  if (auto buffer = dyn_cast<MemRefType>(type);
+      buffer && isa<LayoutAttr>(buffer.getLayout())) {
+    type = RankedTensorType::get(buffer.getShape(), buffer.getElementType());
+    layout = cast<LayoutAttr>(buffer.getLayout());
+  }
   auto array = dyn_cast<RankedTensorType>(type);
   if (!array)
     return isa<HandleType>(type) ? kPointerBytes : 0;

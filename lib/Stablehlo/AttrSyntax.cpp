@@ -155,12 +155,15 @@ void stand_in::printDotDimensions(OpAsmPrinter &printer, Operation *op,
   auto onError = [&](const char *) { return emitNothing(op->getContext()); };
   TextCursor cursor(matchOpaque(dimensions, "dot").value_or(""), onError);
   SmallVector<int64_t> fields[4];
-  if (cursor.parseList('<', '>', [&] {
-        const auto *name = llvm::find(kDotFields, cursor.readWord());
-        return failure(
-            name == std::end(kDotFields) || cursor.expect('=') ||
-            cursor.parseIntegers('[', ']', fields[name - kDotFields]));
-      })) {
+  if (cursor.parseList(
+          '<', '>',
+          [&] {
+            const auto *name = llvm::find(kDotFields, cursor.readWord());
+            return failure(
+                name == std::end(kDotFields) || cursor.expect('=') ||
+                cursor.parseIntegers('[', ']', fields[name - kDotFields]));
+          }) ||
+      !cursor.rest().empty()) {
     printer << dimensions;
     return;
   }
@@ -239,9 +242,15 @@ ParseResult stand_in::parseConvolutionDimensions(OpAsmParser &parser,
 
 void stand_in::printConvolutionDimensions(OpAsmPrinter &printer, Operation *,
                                           Attribute dimensions) {
-  std::optional<StringRef> text = matchOpaque(dimensions, "conv<[");
-  if (text && text->consume_back(">"))
-    printer << '[' << *text;
+  StringRef text = matchOpaque(dimensions, "conv<").value_or(""), rest = text;
+  auto consume = [&](StringRef next) {
+    bool found = consumeBracketedText(rest, '[', ']') &&
+                 (rest = rest.ltrim()).consume_front(next);
+    rest = rest.ltrim();
+    return found;
+  };
+  if (consume("x") && consume("->") && consume(">") && rest.empty())
+    printer << text.drop_back();
   else
     printer << dimensions;
 }
@@ -266,7 +275,8 @@ static ParseResult parsePadding(OpAsmParser &parser,
 
 static void printPadding(OpAsmPrinter &printer, DenseIntElementsAttr padding) {
   ArrayRef<int64_t> shape = padding.getType().getShape();
-  if (shape.size() != 2 || shape.back() != 2) {
+  // A splat may claim any size.
+  if (shape.size() != 2 || shape.back() != 2 || shape.front() > 256) {
     printer << padding;
     return;
   }

@@ -4,6 +4,7 @@ project_library(
     name = "Stablehlo",
     visibility = [
         "//:__pkg__",
+        "//lib/CAPI:__pkg__",
         "//test:__subpackages__",
         "//tools:__pkg__",
     ],

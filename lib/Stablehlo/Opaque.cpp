@@ -52,6 +52,10 @@ static std::optional<int> skipToken(AsmParser &parser) {
       !parser.parseOptionalKeywordOrString(&word) ||
       !parser.parseOptionalSymbolName(symbol))
     return 0;
+  // MLIR lets space follow a minus, which would make it two tokens here.
+  const char *next = parser.getCurrentLocation().getPointer();
+  if (next[0] == '-' && !llvm::isDigit(next[1]))
+    return std::nullopt;
   OptionalParseResult parsed = parser.parseOptionalInteger(integer);
   if (parsed.has_value() && succeeded(*parsed))
     return 0;
@@ -89,6 +93,59 @@ ParseResult stand_in::parseBracketedText(AsmParser &parser, char open,
   }
 }
 
+static bool isKeyword(StringRef text) {
+  return !text.empty() &&
+         (llvm::isAlpha(text.front()) || text.front() == '_') &&
+         llvm::all_of(text, [](char c) {
+           return llvm::isAlnum(c) || StringRef("_$.").contains(c);
+         });
+}
+
+/// Takes a name, a string or a number off `text`, if MLIR's lexer would.
+static bool consumeAtom(StringRef &text) {
+  bool isSymbol = text.consume_front("@");
+  if (text.consume_front("\"")) {
+    for (; !text.empty() && text.front() != '"'; text = text.drop_front())
+      if (text.front() == '\\'
+              ? text.size() < 3 ||
+                    !(llvm::all_of(text.substr(1, 2), llvm::isHexDigit) ||
+                      StringRef("nt").contains(text[1]))
+              : !llvm::isPrint(text.front()))
+        return false;
+    return text.consume_front("\"");
+  }
+  bool isNegative = !isSymbol && text.consume_front("-");
+  StringRef word = text.take_while(
+      [](char c) { return llvm::isAlnum(c) || StringRef("_$.").contains(c); });
+  text = text.drop_front(word.size());
+  return (!isNegative && isKeyword(word)) ||
+         (!isSymbol && !word.empty() && llvm::all_of(word, llvm::isDigit));
+}
+
+bool stand_in::consumeBracketedText(StringRef &text, char open, char close) {
+  if (!text.starts_with(open))
+    return false;
+  for (int depth = 0; !text.empty();) {
+    char c = text.front();
+    if (!StringRef("<[{()}]>,=:? \t\r\n").contains(c)) {
+      if (!consumeAtom(text))
+        return false;
+      continue;
+    }
+    text = text.drop_front();
+    depth += StringRef("<[{(").contains(c) - StringRef(")}]>").contains(c);
+    if (depth == 0)
+      return c == close;
+  }
+  return false;
+}
+
+/// Without a type of its own, an attribute would take the op's when read back.
+static void printInFull(OpAsmPrinter &printer, Attribute attr) {
+  auto typed = dyn_cast<TypedAttr>(attr);
+  printer << attr << (typed && isa<NoneType>(typed.getType()) ? " : none" : "");
+}
+
 ParseResult stand_in::parseStripped(OpAsmParser &parser, Attribute &attr,
                                     StringRef name) {
   if (*parser.getCurrentLocation().getPointer() != '<')
@@ -104,10 +161,11 @@ ParseResult stand_in::parseStripped(OpAsmParser &parser, Attribute &attr,
 void stand_in::printStripped(OpAsmPrinter &printer, Operation *, Attribute attr,
                              StringRef name) {
   std::optional<StringRef> text = matchOpaque(attr, name.split('.').second);
-  if (text && text->starts_with("<"))
+  if (StringRef rest = text.value_or("");
+      consumeBracketedText(rest, '<', '>') && rest.empty())
     printer << *text;
   else
-    printer << attr;
+    printInFull(printer, attr);
 }
 
 ParseResult stand_in::parseCase(OpAsmParser &parser, Attribute &attr,
@@ -121,8 +179,9 @@ ParseResult stand_in::parseCase(OpAsmParser &parser, Attribute &attr,
 
 void stand_in::printCase(OpAsmPrinter &printer, Operation *, Attribute attr,
                          StringRef enumeration) {
-  if (std::optional<StringRef> name = matchOpaque(attr, enumeration))
+  std::optional<StringRef> name = matchOpaque(attr, enumeration);
+  if (name && name->starts_with(" ") && isKeyword(name->trim()))
     printer << name->trim();
   else
-    printer << attr;
+    printInFull(printer, attr);
 }

@@ -23,6 +23,10 @@ std::optional<StringRef> matchOpaque(Attribute attr, StringRef prefix);
 ParseResult parseBracketedText(AsmParser &parser, char open, char close,
                                std::string &text);
 
+/// Takes text off the front that parseBracketedText() would read, if it is
+/// such.
+bool consumeBracketedText(StringRef &text, char open, char close);
+
 // Custom directives. Where an attribute is not of the kind that its op needs,
 // they print it in full, and they accept that too, so nothing is ever lost.
 

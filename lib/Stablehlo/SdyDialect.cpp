@@ -20,10 +20,12 @@ static ParseResult parseWrapped(OpAsmParser &parser, Attribute &attr,
 }
 
 static void printWrapped(OpAsmPrinter &printer, Attribute attr,
-                         StringRef prefix, StringRef suffix) {
-  std::optional<StringRef> text = matchOpaque(attr, prefix);
-  if (text && text->consume_back(suffix))
-    printer << text->trim();
+                         StringRef brackets, StringRef prefix,
+                         StringRef suffix) {
+  StringRef text = matchOpaque(attr, prefix).value_or("").ltrim(), rest = text;
+  if (consumeBracketedText(rest, brackets.front(), brackets.back()) &&
+      rest.trim() == suffix)
+    printer << text.drop_back(rest.size());
   else
     printer << attr;
 }
@@ -34,7 +36,7 @@ static ParseResult parseShardingList(OpAsmParser &parser, Attribute &attr) {
 
 static void printShardingList(OpAsmPrinter &printer, Operation *,
                               Attribute attr) {
-  printWrapped(printer, attr, "sharding_per_value<", ">");
+  printWrapped(printer, attr, "[]", "sharding_per_value<", ">");
 }
 
 static ParseResult parseManualAxes(OpAsmParser &parser, Attribute &attr) {
@@ -43,7 +45,7 @@ static ParseResult parseManualAxes(OpAsmParser &parser, Attribute &attr) {
 
 static void printManualAxes(OpAsmPrinter &printer, Operation *,
                             Attribute attr) {
-  printWrapped(printer, attr, "manual_axes", "");
+  printWrapped(printer, attr, "{}", "manual_axes", "");
 }
 
 static ParseResult parseRegionWithArguments(OpAsmParser &parser,

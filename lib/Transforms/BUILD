@@ -5,12 +5,14 @@ project_library(
     textual_hdrs = ["Viewer.inc"],
     visibility = [
         "//:__pkg__",
+        "//lib/CAPI:__pkg__",
         "//test:__subpackages__",
         "//tools:__pkg__",
     ],
     deps = [
         "//include:Transforms",
         "//lib/Graph",
+        "//lib/Hlo",
         "//lib/Semantics",
         "//lib/Solvers",
         "//mhlo_ext:passes",

@@ -1,8 +1,7 @@
 //===- Optimize.cpp - The xla-optimize pipeline ---------------------------===//
 
-#include "lib/Transforms/Layout/Moves.h"
-#include "lib/Transforms/Memory/HeapModel.h"
 #include "mhlo_ext/IR/Ops.h"
+#include "mhlo_ext/Transforms/Analyses.h"
 #include "mhlo_ext/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -30,11 +29,7 @@ struct Figures {
   void countLayouts(ModuleOp module) {
     domains = count<DomainOp>(module);
     copies = count<CopyOp>(module);
-    Semantics semantics;
-    module.walk([&](Operation *op) {
-      moved = static_cast<int64_t>(std::min<uint64_t>(
-          uint64_t(moved) + getMovedBytes(op, semantics), INT64_MAX));
-    });
+    moved = measureMovedBytes(module);
   }
   LogicalResult measure(ModuleOp module) {
     FailureOr<int64_t> measured = measurePeak(module);

@@ -9,13 +9,9 @@ using namespace mlir::mhlo_ext;
 namespace json = llvm::json;
 
 LogicalResult
-mhlo_ext::writeReport(Operation *root, StringRef path, int64_t version,
+mhlo_ext::writeReport(Operation *root, ReportSink sink, int64_t version,
                       function_ref<void(json::OStream &)> writeFields) {
-  // Run on each function, a pass would overwrite its own report.
-  if (root->getParentOp())
-    return emitError(root->getLoc())
-           << "to write a report, the pass must run on the whole module";
-  llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &os) {
+  auto write = [&](raw_ostream &os) {
     json::OStream stream(os, /*IndentSize=*/2);
     stream.object([&] {
       stream.attribute("version", version);
@@ -23,7 +19,13 @@ mhlo_ext::writeReport(Operation *root, StringRef path, int64_t version,
     });
     os << '\n';
     return llvm::Error::success();
-  });
+  };
+  // Run on each function, a pass would overwrite its own report.
+  if (!sink.stream && root->getParentOp())
+    return emitError(root->getLoc())
+           << "to write a report, the pass must run on the whole module";
+  llvm::Error error = sink.stream ? llvm::Error(write(*sink.stream))
+                                  : llvm::writeToOutput(sink.path, write);
   if (!error)
     return success();
   return emitError(root->getLoc())

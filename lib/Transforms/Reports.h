@@ -8,10 +8,20 @@
 
 namespace mlir::mhlo_ext {
 
-/// Writes one object, with `version` and the fields that `writeFields` adds, to
-/// `path`; `-` is standard output. A failure is an error at `root`.
+/// A stream, or a file's path, of which `-` is standard output.
+struct ReportSink {
+  ReportSink(StringRef path) : path(path) {}
+  ReportSink(raw_ostream &stream) : stream(&stream) {}
+  explicit operator bool() const { return stream || !path.empty(); }
+
+  StringRef path;
+  raw_ostream *stream = nullptr;
+};
+
+/// Writes one object, with `version` and the fields that `writeFields` adds. A
+/// failure is an error at `root`.
 LogicalResult
-writeReport(Operation *root, StringRef path, int64_t version,
+writeReport(Operation *root, ReportSink sink, int64_t version,
             function_ref<void(llvm::json::OStream &)> writeFields);
 
 /// As far as the location has them: `file`, `line` and `column` in the

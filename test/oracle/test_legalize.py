@@ -1,9 +1,11 @@
 """-xla-legalize-to-stablehlo, judged by JAX's verifier and by the values that JAX computes."""
 
+import re
 from pathlib import Path
 
 import jax
 import jax.extend
+import numpy as np
 from jax._src.lib import _jax
 
 import jax_ref
@@ -12,6 +14,7 @@ from programs import for_each, is_sharded, is_small, select
 
 PASS = "-xla-legalize-to-stablehlo"
 RUNNABLE = [p for p in select(".hlo") if is_small(p) and not is_sharded(p)]
+SHARDED = [p for p in select(".hlo") if is_small(p) and is_sharded(p)]
 
 
 def reference(program: Path) -> str:
@@ -20,13 +23,42 @@ def reference(program: Path) -> str:
     return twin.read_text() if twin.exists() else jax_ref.hlo_to_mlir(program)
 
 
-def compiled_hlo(text: str) -> str:
+def compile_for(text: str, count: int, *, partition: bool = False):
     backend = jax.extend.backend.get_backend("cpu")
-    devices = _jax.DeviceList((backend.devices()[0],))
-    executable = backend.compile_and_load(text, devices, _jax.CompileOptions())
+    options = _jax.CompileOptions()
+    grid = (1, count) if partition else (count, 1)
+    options.num_replicas, options.num_partitions = grid
+    options.device_assignment = _jax.DeviceAssignment.create(np.arange(count).reshape(grid))
+    options.executable_build_options.use_spmd_partitioning = partition
+    options.executable_build_options.use_shardy_partitioner = partition and "sdy." in text
+    devices = _jax.DeviceList(tuple(backend.devices()[:count]))
+    return backend.compile_and_load(text, devices, options)
+
+
+def dump(executable) -> str:
     options = _jax.HloPrintOptions()
     options.print_large_constants = True
     return executable.hlo_modules()[0].to_string(options)
+
+
+def as_replicas(text: str) -> str:
+    """JAX runs partitions only of a program that it has partitioned itself."""
+    text = re.sub(r"channel_handle = #[^>]*>, |, use_global_device_ids", "", text)
+    return text.replace("partition_id", "replica_id").replace("num_partitions", "num_replicas")
+
+
+def run_on_each_device(executable, arguments_by_device) -> list[list[np.ndarray]]:
+    """Each device gets arguments of its own, whatever the sharding here claims."""
+    devices = executable.local_devices()
+    anywhere = jax.NamedSharding(jax.sharding.Mesh(devices, "all"), jax.P())
+    arguments = [
+        jax.make_array_from_single_device_arrays(
+            shards[0].shape, anywhere, list(map(jax.device_put, shards, devices))
+        )
+        for shards in zip(*arguments_by_device, strict=True)
+    ]
+    results = executable.execute_sharded(arguments).disassemble_into_single_device_arrays()
+    return [[np.asarray(shard) for shard in result] for result in results]
 
 
 @for_each(select(".hlo"))
@@ -49,5 +81,25 @@ def test_values_of_compiled_program_are_the_same(
     """XLA's compiler adds fusions, copies and bitcasts that change the layout."""
     original = reference(program)
     compiled = tmp_path / "compiled.hlo"
-    compiled.write_text(compiled_hlo(original))
+    compiled.write_text(dump(compile_for(original, 1)))
     jax_ref.assert_same_results([driver.to_mlir(compiled, PASS).read_text()], original)
+
+
+@for_each(SHARDED)
+def test_values_on_each_device_are_the_same(driver: Driver, program: Path, tmp_path: Path) -> None:
+    """Before XLA partitions the program, and after, when it has collectives."""
+    original = reference(program)
+    count = int(re.search(r"mhlo.num_partitions = (\d+)", original)[1])
+    theirs = compile_for(original, count, partition=True)
+    compiled = tmp_path / "compiled.hlo"
+    compiled.write_text(dump(theirs))
+    per_device = driver.to_mlir(compiled, PASS).read_text()
+    assert re.search(r"stablehlo.(all_|collective_|reduce_scatter)", per_device)
+    arguments = [jax_ref.random_arguments(per_device, seed) for seed in range(count)]
+    expected = run_on_each_device(theirs, arguments)
+    for ours in (
+        compile_for(driver.to_mlir(program, PASS).read_text(), count, partition=True),
+        compile_for(as_replicas(per_device), count),
+    ):
+        for actual, wanted in zip(run_on_each_device(ours, arguments), expected, strict=True):
+            np.testing.assert_allclose(actual, wanted, rtol=1e-5, atol=1e-5, strict=True)

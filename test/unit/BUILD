@@ -22,5 +22,19 @@ load("//bazel:defs.bzl", "COPTS")
         ("OrdersTest", "//lib/Solvers"),
         ("RecomputeTest", "//lib/Solvers"),
         ("ShardingTest", "//lib/IR"),
+        ("WithoutPassesTest", "//:mhlo_ext"),
     ]
 ]
+
+cc_test(
+    name = "CApiTest",
+    size = "small",
+    srcs = ["CApiTest.c"],
+    copts = COPTS,
+    # The shared libMLIR.so lacks MLIR's own C API.
+    linkopts = [
+        "-lMLIRCAPIFunc",
+        "-lMLIRCAPIIR",
+    ],
+    deps = ["//:mhlo_ext"],
+)

@@ -5,7 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "lib/Solvers/OrderSearch.h"
+#include "lib/Solvers/Lists.h"
+#include "mhlo_ext/Solvers/Solvers.h"
 #include "llvm/ADT/Sequence.h"
 
 #include "gtest/gtest.h"
@@ -74,35 +75,34 @@ static int64_t findOptimum(const Graph &graph) {
   return lowest.back();
 }
 
-static HeapProblem toProblem(const Graph &graph) {
-  HeapProblem problem;
-  HeapProblem::Frame frame{0, 0};
-  unsigned numOps = graph.bytes.size();
-  problem.frames = {frame};
-  problem.numMoments = frame.getMoment(numOps);
-  problem.framesRun = Lists(problem.numMoments, {});
-  problem.elements = Lists(numOps, {});
-  for (unsigned op : llvm::seq(numOps)) {
-    problem.values.push_back({graph.bytes[op], frame.getMoment(op)});
-    for (unsigned operand : graph.operands[op]) {
-      problem.touches.push_back({operand, frame.getMoment(op), true});
-      if (graph.isElementwise[op] && graph.bytes[operand] == graph.bytes[op])
-        problem.reuses.emplace_back(op, operand);
-    }
-  }
-  problem.touches.push_back({numOps - 1, frame.getEnd(), true});
-  return problem;
+static std::vector<Task> toTasks(const Graph &graph) {
+  std::vector<Task> tasks;
+  for (unsigned op : llvm::seq<unsigned>(graph.bytes.size()))
+    tasks.push_back(
+        {graph.bytes[op], graph.operands[op], {}, graph.isElementwise[op]});
+  tasks.back().isOutput = true;
+  return tasks;
 }
 
 TEST(OptimalOrder, IsFoundAndNeverBelowTheBound) {
   for (unsigned seed : llvm::seq(600U)) {
     Graph graph = makeGraph(seed, 9 + seed % 6);
-    std::vector<Order> written = {Order(graph.bytes.size())};
-    std::iota(written.front().begin(), written.front().end(), 0);
-    SearchResult found =
-        searchOrders(toProblem(graph), graph.operands, written, 10000);
+    TaskOrder found = llvm::cantFail(orderTasks(toTasks(graph), 10000));
     int64_t optimum = findOptimum(graph);
-    EXPECT_LE(found.lowerBound, optimum) << "seed " << seed;
-    EXPECT_EQ(found.peak, optimum) << "seed " << seed;
+    EXPECT_LE(found.lowerBoundBytes, optimum) << "seed " << seed;
+    EXPECT_EQ(found.peakBytes, optimum) << "seed " << seed;
   }
+}
+
+TEST(OptimalOrder, KeepsToControlEdges) {
+  std::vector<Task> tasks = {{100}, {100}, {1, {0}, {1}}, {1, {1}, {0}}};
+  EXPECT_EQ(llvm::cantFail(orderTasks(tasks)).peakBytes, 201);
+  tasks[2].after.clear();
+  EXPECT_EQ(llvm::cantFail(orderTasks(tasks)).order,
+            std::vector<unsigned>({0, 2, 1, 3}));
+}
+
+TEST(OptimalOrder, RefusesACycle) {
+  EXPECT_EQ(toString(orderTasks({{1}, {1, {1}}}).takeError()),
+            "task 1 needs task 1, which does not come before it");
 }

@@ -2,6 +2,7 @@
 
 #include "tools/common/Files.h"
 
+#include "lib/IR/Nesting.h"
 #include "lib/IR/SavedText.h"
 #include "mhlo_ext/Hlo/HloText.h"
 #include "mlir/Parser/Parser.h"
@@ -37,6 +38,19 @@ std::unique_ptr<llvm::MemoryBuffer> mhlo_ext::readInput(StringRef path) {
   }
   if (StringRef reason = explainForeignFile(text); !reason.empty()) {
     (void)report("read", path, reason);
+    return nullptr;
+  }
+  if (const char *deep = isHloText(text) || text.starts_with("ML\xEFR")
+                             ? nullptr
+                             : findDeepNesting(text)) {
+    StringRef before = text.take_front(deep - text.data());
+    llvm::WithColor::error(llvm::errs(),
+                           ((*file)->getBufferIdentifier() + ":" +
+                            Twine(before.count('\n') + 1) + ":" +
+                            Twine(before.size() - before.rfind('\n')))
+                               .str())
+        << "brackets nest deeper than the limit of " << kMaxBracketDepth
+        << '\n';
     return nullptr;
   }
   if (text.data() == bytes.data())

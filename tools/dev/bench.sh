@@ -1,6 +1,6 @@
 # ./dev bench: measures our passes beside XLA's, in one run.
 
-benchmarks=(isolation wide_tuple layouts memory rematerialization checkpoint viewer)
+benchmarks=(side_by_side scaling isolation wide_tuple layouts memory rematerialization checkpoint viewer)
 
 # Usage: bench_viewer DIR...
 bench_viewer() {
@@ -12,7 +12,7 @@ bench_viewer() {
   require_chromium
   require_viewer_packages
   build_quietly //tools:mhlo-ext-view || die "mhlo-ext-view did not build"
-  MHLO_EXT_VIEW=$view_tool run_npm run --silent bench -- "${largest[@]}"
+  MHLO_EXT_VIEW=$built/tools/mhlo-ext-view run_npm run --silent bench -- "${largest[@]}"
 }
 
 # Usage: run_benchmark NAME DIR...
@@ -28,23 +28,19 @@ run_benchmark() {
 }
 
 command_bench() {
-  local name chosen=("${benchmarks[@]}")
+  local chosen=side_by_side
   if [[ ${1:-} == --only ]]; then
-    for name in "${benchmarks[@]}"; do
-      [[ $name != "${2:-}" ]] || chosen=("$name")
-    done
-    ((${#chosen[@]} == 1)) || die "--only takes one of: ${benchmarks[*]}"
+    chosen=${2:-}
+    [[ " ${benchmarks[*]} " == *" $chosen "* ]] || die "--only takes one of: ${benchmarks[*]}"
     shift 2
   fi
-  # Three of the benchmarks make their own programs.
-  [[ $# -gt 0 || ${chosen[*]} =~ ^(wide_tuple|checkpoint|viewer)$ ]] ||
+  # Four of the benchmarks make their own programs.
+  [[ $# -gt 0 || $chosen =~ ^(scaling|wide_tuple|checkpoint|viewer)$ ]] ||
     die "usage: ./dev bench [--only NAME] DIR...  (./dev corpus DIR writes programs to measure)"
   require_build_tools
   require_viewer
   build_quietly //tools:mhlo-ext-opt //bench:time-pass || die "the benchmarks did not build"
-  [[ -n ${XLA_REF:-} || ${chosen[*]} == viewer ]] || require_xla_ref
-  export MHLO_EXT_OPT=$driver TIME_PASS=$root/bazel-bin/bench/time-pass XLA_REF=${XLA_REF:-${xla_ref:-}}
-  for name in "${chosen[@]}"; do
-    run_benchmark "$name" "$@"
-  done
+  [[ -n ${XLA_REF:-} || $chosen =~ ^(scaling|viewer)$ ]] || require_xla_ref
+  export MHLO_EXT_OPT=$built/tools/mhlo-ext-opt TIME_PASS=$built/bench/time-pass XLA_REF=${XLA_REF:-${xla_ref:-}}
+  run_benchmark "$chosen" "$@"
 }

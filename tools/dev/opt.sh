@@ -1,10 +1,8 @@
 # ./dev opt: builds the driver and runs it.
 
-driver=$root/bazel-bin/tools/mhlo-ext-opt
-
 # Usage: build_tool NAME
 build_tool() {
-  if [[ -x $root/bazel-bin/tools/$1 ]]; then
+  if [[ -x $built/tools/$1 ]]; then
     build_quietly "//tools:$1"
   else
     say "building $1; the first build takes several minutes"
@@ -17,5 +15,5 @@ command_opt() {
   # Only format=html needs the viewer, so a failure ends only the subshell.
   (require_viewer) || say "warning: the viewer was not bundled, so format=html may fail or be out of date"
   build_tool mhlo-ext-opt || die "mhlo-ext-opt did not build"
-  exec "$driver" "$@"
+  exec "$built/tools/mhlo-ext-opt" "$@"
 }

@@ -19,7 +19,7 @@ select_sources() {
   for file in "${files[@]}"; do
     case /$file in
       /viewer/dist/* | */node_modules/*) ;;
-      *.cpp | *.h) cpp_files+=("$file") ;;
+      *.c | *.cpp | *.h) cpp_files+=("$file") ;;
       */BUILD | */BUILD.* | *.BUILD | */WORKSPACE | *.bzl) starlark_files+=("$file") ;;
       *.sh | /dev | /.ci/run) shell_files+=("$file") ;;
       *.py) python_files+=("$file") ;;

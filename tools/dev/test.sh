@@ -1,4 +1,4 @@
-# ./dev test: runs Bazel's tests, the oracle tests and the viewer's, and counts the results.
+# ./dev test: runs Bazel's tests, the oracle's, the viewer's and those of an installed copy.
 
 passed=0
 failed=0
@@ -32,8 +32,8 @@ build_oracle_tools() {
 }
 
 run_pytest() {
-  MHLO_EXT_OPT=${MHLO_EXT_OPT:-$driver} XLA_REF=${XLA_REF:-$xla_ref} \
-    LIST_TILES=$root/bazel-bin/test/oracle/list-tiles TENSORFLOW_PYTHON=$tensorflow/bin/python \
+  MHLO_EXT_OPT=${MHLO_EXT_OPT:-$built/tools/mhlo-ext-opt} XLA_REF=${XLA_REF:-$xla_ref} \
+    LIST_TILES=$built/test/oracle/list-tiles TENSORFLOW_PYTHON=$tensorflow/bin/python \
     run_jax_python -m pytest "$root/test/oracle" "$@"
 }
 
@@ -42,9 +42,15 @@ junit_count() {
   grep -soPm1 "<testsuite [^>]*\\b$2=\"\\K[0-9]+" "$1" || echo 0
 }
 
-run_oracle_tests() {
-  local report=$1 status=0 broken
-  run_pytest --junit-xml="$report" || status=$?
+run_installed_pytest() (
+  use_bazels_jdk
+  BAZEL=$bazel JAX_BIN=${jax_python%/*} run_jax_python -m pytest "$root/test/installed" "$@"
+)
+
+# Usage: tally_pytest COMMAND REPORT
+tally_pytest() {
+  local report=$2 status=0 broken
+  "$1" --junit-xml="$report" || status=$?
   broken=$(($(junit_count "$report" failures) + $(junit_count "$report" errors)))
   tally "$status" $(($(junit_count "$report" tests) - $(junit_count "$report" skipped) - broken)) "$broken"
 }
@@ -57,14 +63,18 @@ node_count() {
 
 run_viewer_tests() {
   local log=$1 status=0
-  MHLO_EXT_VIEW=$view_tool NO_COLOR=1 run_npm test | tee "$log" || status=$?
+  MHLO_EXT_VIEW=$built/tools/mhlo-ext-view NO_COLOR=1 run_npm test | tee "$log" || status=$?
   tally "$status" "$(node_count "$log" pass)" \
     $(($(node_count "$log" fail) + $(node_count "$log" cancelled)))
 }
 
 command_test() {
-  (($# == 0)) || die "usage: ./dev test"
-  require_build_tools libgtest-dev libgmock-dev graphviz
+  case $* in
+    '') ;;
+    --sanitize) use_sanitizers ;;
+    *) die "usage: ./dev test [--sanitize]" ;;
+  esac
+  require_build_tools libgtest-dev libgmock-dev graphviz cmake ninja-build g++ git
   require_judges
   require_chromium
   require_viewer_packages
@@ -74,7 +84,7 @@ command_test() {
 
   run_bazel_tests "$reports/bazel.json"
   if build_oracle_tools; then
-    run_oracle_tests "$reports/oracle.xml"
+    tally_pytest run_pytest "$reports/oracle.xml"
   else
     say "mhlo-ext-opt did not build, so the oracle tests cannot run"
     tally 1 0 0
@@ -85,6 +95,8 @@ command_test() {
     say "mhlo-ext-view did not build, so the viewer's tests cannot run"
     tally 1 0 0
   fi
+  # What is installed has no sanitizers.
+  (($#)) || tally_pytest run_installed_pytest "$reports/installed.xml"
   echo "$passed passed, $failed failed"
   ((failed == 0))
 }

@@ -3,7 +3,8 @@
 # Usage: tidy_file FILE COMPILER_FLAG...
 tidy_file() {
   set -o pipefail
-  local file=$1 flags=(-xc++ "${@:2}") hash output
+  local file=$1 flags=(-xc++ -std=c++17 "${@:2}") hash output
+  [[ $file != *.c ]] || flags=("${@:2}")
   # -frewrite-includes gives the file and all it includes, comments and macros intact.
   hash=$({
     echo "$file ${flags[*]}"
@@ -36,10 +37,8 @@ run_clang_tidy() {
     if [[ $file == tools/xla-ref/* ]]; then reference+=("$file"); else project+=("$file"); fi
   done
   if ((${#project[@]})); then
-    require_build_tools libgtest-dev libgmock-dev
-    build_quietly //mhlo_ext:all || return
-    printf '%s\n' "${project[@]}" | tidy_in_parallel -std=c++17 -Iinclude -I. -Ibazel-bin \
-      -isystem "$(llvm-config-22 --includedir)" || status=1
+    require_compile_flags || return
+    printf '%s\n' "${project[@]}" | tidy_in_parallel "${compile_flags[@]}" || status=1
   fi
   if ((${#reference[@]})); then
     require_tensorflow

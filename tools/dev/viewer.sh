@@ -1,7 +1,6 @@
 # Bundles the viewer, which Bazel embeds in the tools, and runs ./dev view.
 
 viewer=$root/viewer
-view_tool=$root/bazel-bin/tools/mhlo-ext-view
 
 has_node() {
   command -v npm >/dev/null && [[ $(node --version 2>/dev/null) =~ ^v([0-9]+) ]] &&
@@ -60,5 +59,5 @@ command_view() {
   require_build_tools
   require_viewer
   build_tool mhlo-ext-view || die "mhlo-ext-view did not build"
-  exec "$view_tool" "$@"
+  exec "$built/tools/mhlo-ext-view" "$@"
 }

@@ -1,13 +1,11 @@
 //===- Main.cpp - mhlo-ext-opt: mlir-opt that also speaks HLO -------------===//
 
 #include "mhlo_ext/Hlo/HloText.h"
-#include "mhlo_ext/IR/Dialect.h"
 #include "mhlo_ext/Stablehlo/StandIns.h"
 #include "mhlo_ext/Transforms/Passes.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
 #include "tools/common/Files.h"
+#include "tools/common/Setup.h"
 #include "tools/opt/HloPipeline.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -29,9 +27,7 @@ int main(int argc, char **argv) {
                               llvm::cl::desc("Write HLO text, not MLIR"));
 
   DialectRegistry registry;
-  registerAllDialects(registry);
-  registerAllExtensions(registry);
-  registry.insert<MhloExtDialect>();
+  setUpTool(registry);
   registerAllPasses();
   registerMhloExtPasses();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(

@@ -5,8 +5,8 @@
 #include "lib/Transforms/JsonFile.h"
 #include "lib/Transforms/Memory/Quantities.h"
 #include "mhlo_ext/Stablehlo/StandIns.h"
-#include "mlir/InitAllDialects.h"
 #include "tools/common/Files.h"
+#include "tools/common/Setup.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -138,6 +138,8 @@ int main(int argc, char **argv) {
       "viewer", cl::cat(category), cl::Hidden, cl::value_desc("file"),
       cl::desc("A bundle to use in the place of the built-in one"));
   cl::HideUnrelatedOptions(category);
+  DialectRegistry registry;
+  setUpTool(registry);
   cl::ParseCommandLineOptions(
       argc, argv, "mhlo-ext-view: writes a page to explore HLO or MLIR in\n");
 
@@ -152,9 +154,6 @@ int main(int argc, char **argv) {
     llvm::WithColor::error() << "the page would overwrite '" << input << "'\n";
     return EXIT_FAILURE;
   }
-  DialectRegistry registry;
-  registerAllDialects(registry);
-  registry.insert<MhloExtDialect>();
   registerStandIns(registry);
   Collector collector{registry, target};
   std::string ignored;

@@ -1,6 +1,7 @@
 //===- Expand.cpp - The pass that expands broadcasts ----------------------===//
 
 #include "lib/Semantics/Effects.h"
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Broadcast/Expander.h"
 #include "mhlo_ext/Transforms/Passes.h"
 #include "mlir/IR/Iterators.h"
@@ -13,7 +14,8 @@ namespace mlir::mhlo_ext {
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
-static void eraseDeadOps(Operation *root, Semantics &semantics) {
+static void eraseDeadOps(Operation *root) {
+  Semantics semantics;
   Effects effects(root, semantics);
   root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
     if (op != root && effects.isDead(op))
@@ -26,24 +28,27 @@ struct ExpandPass final
     : mhlo_ext::impl::XlaExpandImplicitBroadcastsPassBase<ExpandPass> {
   void runOnOperation() override {
     Operation *root = getOperation();
-    Semantics semantics;
-    Shardings shardings(semantics);
-    if (failed(shardings.load(root)))
+    std::atomic<unsigned> count = 0;
+    auto expand = [&](Operation *function, Semantics &semantics) {
+      Shardings shardings(semantics);
+      if (failed(shardings.load(function)))
+        return failure();
+      IRRewriter rewriter(root->getContext());
+      BroadcastExpander expander(rewriter, semantics, shardings);
+      WalkResult result = function->walk([&](Operation *op) {
+        FailureOr<bool> changed = expander.expand(op);
+        if (changed.value_or(false))
+          ++count;
+        return WalkResult(LogicalResult(changed));
+      });
+      return failure(result.wasInterrupted());
+    };
+    if (failed(forEachFunction(root, expand)))
       return signalPassFailure();
-
-    BroadcastExpander expander(semantics, shardings);
-    unsigned count = 0;
-    WalkResult result = root->walk([&](Operation *op) {
-      FailureOr<bool> changed = expander.expand(op);
-      count += changed.value_or(false);
-      return WalkResult(LogicalResult(changed));
-    });
     numExpanded += count;
-    if (result.wasInterrupted())
-      return signalPassFailure();
     if (count == 0)
       return markAllAnalysesPreserved();
-    eraseDeadOps(root, semantics);
+    eraseDeadOps(root);
   }
 };
 } // namespace

@@ -4,6 +4,7 @@
 
 #include "lib/IR/CheckSupport.h"
 #include "lib/Semantics/ValueLayouts.h"
+#include "mhlo_ext/Transforms/Patterns.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -71,13 +72,12 @@ void BroadcastExpander::inheritSharding(Operation *op, Value operand,
 Value BroadcastExpander::getOrCreate(
     Operation *user, Value operand, Type type, ArrayRef<int64_t> dimensions,
     Attribute layout, function_ref<Operation *(OpBuilder &)> create) {
-  OpBuilder builder(user);
-  Attribute key = builder.getDenseI64ArrayAttr(dimensions);
+  Attribute key = rewriter.getDenseI64ArrayAttr(dimensions);
   for (Block *block = user->getBlock(); block;
        block = block->getParentOp()->getBlock())
     if (Value known = made.lookup({operand, type, key, layout, block}))
       return known;
-  Operation *op = create(builder);
+  Operation *op = create(rewriter);
   setLayouts(op, layout);
   return made[{operand, type, key, layout, user->getBlock()}] =
              op->getResult(0);
@@ -145,10 +145,9 @@ Value BroadcastExpander::expandStatic(Operation *op, Value operand,
 bool BroadcastExpander::expandDynamic(Operation *op,
                                       MutableArrayRef<Value> operands,
                                       ArrayRef<Alignment> alignments) {
-  OpBuilder builder(op);
   SmallVector<Operation *> broadcasts =
       semantics.getBuilder(op).createDynamicBroadcasts(
-          builder, ArrayRef<Value>(operands), alignments,
+          rewriter, ArrayRef<Value>(operands), alignments,
           cast<RankedTensorType>(op->getResult(0).getType()));
   for (auto [broadcast, operand, alignment] :
        llvm::zip(broadcasts, operands, alignments)) {
@@ -183,6 +182,7 @@ FailureOr<bool> BroadcastExpander::expand(Operation *op) {
   if (failed(alignments))
     return failure();
 
+  rewriter.setInsertionPoint(op);
   // A select's predicate may stay a scalar, which spares an array.
   size_t first = kind == Broadcasting::Lowered && operands.size() == 3 &&
                  alignments->front().empty();
@@ -199,14 +199,42 @@ FailureOr<bool> BroadcastExpander::expand(Operation *op) {
       operand = expandStatic(op, operand, alignment);
 
   if (kind == Broadcasting::Implicit) {
+    if (llvm::equal(operands, getDataOperands(op)))
+      return false;
     // In place, so that the op keeps its name and its control edges.
-    for (auto [use, operand] : llvm::zip(op->getOpOperands(), operands))
-      use.set(operand);
+    rewriter.modifyOpInPlace(op, [&] {
+      for (auto [use, operand] : llvm::zip(op->getOpOperands(), operands))
+        use.set(operand);
+    });
     return true;
   }
-  OpBuilder builder(op);
-  op->replaceAllUsesWith(
-      semantics.getDialect(op).createLowered(builder, op, operands));
-  op->erase();
+  rewriter.replaceOp(
+      op, semantics.getDialect(op).createLowered(rewriter, op, operands));
   return true;
+}
+
+namespace {
+struct ExpandBroadcasts final : RewritePattern {
+  explicit ExpandBroadcasts(MLIRContext *context)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context) {}
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    Semantics semantics;
+    Shardings shardings(semantics);
+    if (semantics.getDialect(op)
+                .getTraits(op->getName().stripDialect())
+                .broadcasting == Broadcasting::None ||
+        failed(shardings.load(op)))
+      return failure();
+    return success(BroadcastExpander(rewriter, semantics, shardings)
+                       .expand(op)
+                       .value_or(false));
+  }
+};
+} // namespace
+
+void mhlo_ext::populateExpandImplicitBroadcastsPatterns(
+    RewritePatternSet &patterns) {
+  patterns.add<ExpandBroadcasts>(patterns.getContext());
 }

@@ -4,14 +4,16 @@
 #define MHLO_EXT_LIB_TRANSFORMS_BROADCAST_EXPANDER_H
 
 #include "lib/Semantics/Shardings.h"
+#include "mlir/IR/PatternMatch.h"
 
 namespace mlir::mhlo_ext {
 
 /// Expand the ops of a block in order: later ones share what earlier ones got.
 class BroadcastExpander {
 public:
-  BroadcastExpander(Semantics &semantics, Shardings &shardings)
-      : semantics(semantics), shardings(shardings) {}
+  BroadcastExpander(RewriterBase &rewriter, Semantics &semantics,
+                    Shardings &shardings)
+      : rewriter(rewriter), semantics(semantics), shardings(shardings) {}
 
   /// Whether it changed the op, which it may have replaced by another.
   FailureOr<bool> expand(Operation *op);
@@ -31,6 +33,7 @@ private:
                     ArrayRef<int64_t> dimensions, Attribute layout,
                     function_ref<Operation *(OpBuilder &)> create);
 
+  RewriterBase &rewriter;
   Semantics &semantics;
   Shardings &shardings;
   DenseMap<std::tuple<Value, Type, Attribute, Attribute, Block *>, Value> made;

@@ -3,7 +3,9 @@
 #include "lib/Transforms/Calls/Tuples.h"
 
 #include "lib/IR/OpSupport.h"
+#include "mhlo_ext/Transforms/Patterns.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -50,11 +52,19 @@ static Value findEqual(Operation *op, Semantics &semantics) {
   return whole;
 }
 
+/// The same, if it can take the op's place without any loss.
+static Value findReplacement(Operation *op, Semantics &semantics) {
+  Value equal = findEqual(op, semantics);
+  return equal && equal.getType() == op->getResult(0).getType() && isPlain(op)
+             ? equal
+             : nullptr;
+}
+
 void mhlo_ext::simplifyTuples(Operation *root, Semantics &semantics) {
   DenseSet<Operation *> bypassed;
   root->walk([&](Operation *op) {
-    Value equal = findEqual(op, semantics);
-    if (!equal || equal.getType() != op->getResult(0).getType() || !isPlain(op))
+    Value equal = findReplacement(op, semantics);
+    if (!equal)
       return;
     op->getResult(0).replaceAllUsesWith(equal);
     bypassed.insert(op);
@@ -69,4 +79,26 @@ void mhlo_ext::simplifyTuples(Operation *root, Semantics &semantics) {
           bypassed.insert(producer);
     op->erase();
   });
+}
+
+namespace {
+struct CancelTuple final : RewritePattern {
+  CancelTuple(MLIRContext *context, StringRef name)
+      : RewritePattern(name, /*benefit=*/1, context) {}
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    Semantics semantics;
+    Value equal = findReplacement(op, semantics);
+    if (equal)
+      rewriter.replaceOp(op, equal);
+    return success(equal != nullptr);
+  }
+};
+} // namespace
+
+void mhlo_ext::populateSimplifyTuplesPatterns(RewritePatternSet &patterns) {
+  for (StringRef name : {"mhlo_ext.get_tuple_element", "mhlo_ext.tuple",
+                         "stablehlo.get_tuple_element", "stablehlo.tuple"})
+    patterns.add<CancelTuple>(patterns.getContext(), name);
 }

@@ -7,8 +7,8 @@
 #include "lib/Semantics/Shardings.h"
 #include "lib/Transforms/Domain/Resharding.h"
 #include "lib/Transforms/Domain/Sides.h"
-#include "lib/Transforms/Reports.h"
 #include "mhlo_ext/IR/Ops.h"
+#include "mhlo_ext/Transforms/Analyses.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -110,12 +110,10 @@ std::vector<Boundary> mhlo_ext::findBoundaries(Operation *root,
   return std::move(finder.boundaries);
 }
 
-LogicalResult mhlo_ext::writeBoundaryReport(Operation *root, StringRef path,
-                                            Semantics &semantics) {
-  std::vector<Boundary> boundaries =
-      findBoundaries(root, semantics, /*withUnfenced=*/false);
+LogicalResult mhlo_ext::writeBoundaryReport(Operation *root, ReportSink sink,
+                                            ArrayRef<Boundary> boundaries) {
   return writeReport(
-      root, path, kBoundaryReportVersion, [&](llvm::json::OStream &json) {
+      root, sink, kBoundaryReportVersion, [&](llvm::json::OStream &json) {
         json.attributeArray("boundaries", [&] {
           for (const Boundary &boundary : boundaries)
             json.object([&] {
@@ -129,4 +127,13 @@ LogicalResult mhlo_ext::writeBoundaryReport(Operation *root, StringRef path,
             });
         });
       });
+}
+
+LogicalResult mhlo_ext::printReshardingReport(ModuleOp module,
+                                              raw_ostream &os) {
+  Semantics semantics;
+  if (failed(Shardings(semantics).load(module)))
+    return failure();
+  return writeBoundaryReport(
+      module, os, findBoundaries(module, semantics, /*withUnfenced=*/true));
 }

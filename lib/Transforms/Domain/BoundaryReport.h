@@ -4,6 +4,7 @@
 #define MHLO_EXT_LIB_TRANSFORMS_DOMAIN_BOUNDARYREPORT_H
 
 #include "lib/Semantics/Semantics.h"
+#include "lib/Transforms/Reports.h"
 
 namespace mlir::mhlo_ext {
 
@@ -21,9 +22,8 @@ struct Boundary {
 std::vector<Boundary> findBoundaries(Operation *root, Semantics &semantics,
                                      bool withUnfenced);
 
-/// Writes, as JSON, each sharding domain that has a sharding on both sides.
-LogicalResult writeBoundaryReport(Operation *root, StringRef path,
-                                  Semantics &semantics);
+LogicalResult writeBoundaryReport(Operation *root, ReportSink sink,
+                                  ArrayRef<Boundary> boundaries);
 
 } // namespace mlir::mhlo_ext
 

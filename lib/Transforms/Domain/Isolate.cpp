@@ -2,6 +2,7 @@
 
 #include "lib/IR/OpSupport.h"
 #include "lib/Semantics/ValueLayouts.h"
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Domain/BoundaryReport.h"
 #include "lib/Transforms/Domain/Constants.h"
 #include "mhlo_ext/Transforms/Passes.h"
@@ -155,13 +156,20 @@ struct IsolatePass final
 
   void runOnOperation() override {
     Operation *root = getOperation();
-    Semantics semantics;
-    std::unique_ptr<Sides> sides =
-        Sides::create(root, parseDomainKind(kind, root), semantics);
-    if (!sides)
+    Attribute parsed = parseDomainKind(kind, root);
+    auto isolate = [&](Operation *function, Semantics &semantics) {
+      std::unique_ptr<Sides> sides = Sides::create(function, parsed, semantics);
+      if (sides)
+        numDomains += Isolator(*sides, semantics).run(function);
+      return success(sides != nullptr);
+    };
+    if (!parsed || failed(forEachFunction(root, isolate)))
       return signalPassFailure();
-    numDomains += Isolator(*sides, semantics).run(root);
-    if (!report.empty() && failed(writeBoundaryReport(root, report, semantics)))
+    Semantics semantics;
+    if (!report.empty() &&
+        failed(writeBoundaryReport(
+            root, StringRef(report),
+            findBoundaries(root, semantics, /*withUnfenced=*/false))))
       signalPassFailure();
   }
 };

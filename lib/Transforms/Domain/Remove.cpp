@@ -3,6 +3,7 @@
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/Semantics/ValueLayouts.h"
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Domain/Constants.h"
 #include "lib/Transforms/Domain/RebuiltOps.h"
 #include "mhlo_ext/Transforms/Passes.h"
@@ -68,19 +69,27 @@ struct RemovePass final : mhlo_ext::impl::XlaDomainRemovePassBase<RemovePass> {
 
   void runOnOperation() override {
     Operation *root = getOperation();
-    Semantics semantics;
+    Attribute parsed = parseDomainKind(kind, root);
+    bool mayHoldTuples = Semantics::mayHoldTuples(root);
+    if (!parsed || failed(forEachFunction(root, [&](Operation *function,
+                                                    Semantics &semantics) {
+          return removeDomains(function, parsed, mayHoldTuples, semantics);
+        })))
+      signalPassFailure();
+  }
+
+  LogicalResult removeDomains(Operation *root, Attribute parsed,
+                              bool mayHoldTuples, Semantics &semantics) {
     if (kind == kShardingKind && failed(reshardRebuiltOps(root, semantics)))
-      return signalPassFailure();
-    std::unique_ptr<Sides> sides =
-        Sides::create(root, parseDomainKind(kind, root), semantics);
+      return failure();
+    std::unique_ptr<Sides> sides = Sides::create(root, parsed, semantics);
     if (!sides)
-      return signalPassFailure();
+      return failure();
     std::vector<DomainRegion> regions = findDomainRegions(root, *sides);
     for (const DomainRegion &region : regions)
       if (failed(region.verify()))
-        return signalPassFailure();
+        return failure();
 
-    bool mayHoldTuples = Semantics::mayHoldTuples(root);
     for (const DomainRegion &region : regions) {
       bool isFenced = !region.entries.empty() || !region.exits.empty();
       if (Attribute side =
@@ -97,6 +106,7 @@ struct RemovePass final : mhlo_ext::impl::XlaDomainRemovePassBase<RemovePass> {
       restoreConstants(root, *sides);
     llvm::for_each(domains, bypass);
     numRemoved += domains.size();
+    return success();
   }
 };
 } // namespace

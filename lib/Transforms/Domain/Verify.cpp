@@ -1,5 +1,6 @@
 //===- Verify.cpp - The xla-domain-verify pass ----------------------------===//
 
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Domain/Sides.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
@@ -10,6 +11,17 @@ namespace mlir::mhlo_ext {
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
+
+static LogicalResult verifyDomains(Operation *root, Attribute kind,
+                                   Semantics &semantics) {
+  std::unique_ptr<Sides> sides = Sides::create(root, kind, semantics);
+  if (!sides)
+    return failure();
+  bool holds = true;
+  for (const DomainRegion &region : findDomainRegions(root, *sides))
+    holds &= succeeded(region.verify());
+  return success(holds);
+}
 
 namespace {
 struct VerifyPass final : mhlo_ext::impl::XlaDomainVerifyPassBase<VerifyPass> {
@@ -22,15 +34,12 @@ struct VerifyPass final : mhlo_ext::impl::XlaDomainVerifyPassBase<VerifyPass> {
       root->walk([&](DomainOp domain) { kinds.insert(domain.getKind()); });
     else
       kinds.insert(parseDomainKind(kind, root));
-    for (Attribute each : kinds) {
-      FailureOr<std::vector<DomainRegion>> regions =
-          findDomainRegions(root, each);
-      if (failed(regions))
-        return signalPassFailure();
-      for (const DomainRegion &region : *regions)
-        if (failed(region.verify()))
-          signalPassFailure();
-    }
+    for (Attribute each : kinds)
+      if (!each || failed(forEachFunction(
+                       root, [&](Operation *function, Semantics &semantics) {
+                         return verifyDomains(function, each, semantics);
+                       })))
+        signalPassFailure();
     markAllAnalysesPreserved();
   }
 };

@@ -1,9 +1,11 @@
 //===- Assign.cpp - The xla-layout-assign pass ----------------------------===//
 
 #include "lib/Solvers/LayoutSearch.h"
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Calls/Unshare.h"
 #include "lib/Transforms/Layout/ApplyLayouts.h"
 #include "lib/Transforms/Layout/Moves.h"
+#include "mhlo_ext/Transforms/Analyses.h"
 
 namespace mlir::mhlo_ext {
 #define GEN_PASS_DEF_XLALAYOUTASSIGNPASS
@@ -18,41 +20,66 @@ struct AssignPass final : mhlo_ext::impl::XlaLayoutAssignPassBase<AssignPass> {
   using XlaLayoutAssignPassBase::XlaLayoutAssignPassBase;
 
   void runOnOperation() override {
-    if (failed(assign(getOperation())))
+    if (failed(assign(getOperation(), StringRef(report))))
       signalPassFailure();
   }
 
-  LogicalResult assign(ModuleOp module) {
+  LogicalResult assign(ModuleOp module, ReportSink sink) {
     FailureOr<Target> loaded =
         Target::load({target, givenTarget, rowMajor, conv}, module);
     Semantics semantics;
-    Shardings shardings(semantics);
-    if (failed(loaded) || failed(shardings.load(module)) ||
+    if (failed(loaded) ||
         failed(unshareBodies(module, semantics, /*ofCalls=*/false)))
       return failure();
     FailureOr<Program> program = Program::analyze(module, semantics);
     if (failed(program))
       return failure();
-    bool searches = layoutAlgorithm == LayoutAlgorithm::Search;
-    LayoutSettings settings{*loaded, materializable, searches};
+    std::vector<Program> parts = program->split();
+    std::vector<int64_t> bounds(parts.size());
+    if (failed(forEachIndex(module.getContext(), parts.size(),
+                            [&](size_t index, Semantics &own) {
+                              return assignPart(parts[index], *loaded, own,
+                                                sink ? &bounds[index]
+                                                     : nullptr);
+                            })))
+      return failure();
+    if (!sink)
+      return success();
+    FailureOr<std::vector<DataMove>> moves =
+        findMoves(module, getSettings(*loaded), semantics);
+    if (failed(moves))
+      return failure();
+    uint64_t bound = 0;
+    for (int64_t part : bounds)
+      bound = std::min<uint64_t>(bound + part, INT64_MAX);
+    return writeLayoutReport(module, sink, *moves, static_cast<int64_t>(bound),
+                             semantics);
+  }
+
+  LayoutSettings getSettings(Target &loaded) {
+    return {loaded, materializable, layoutAlgorithm == LayoutAlgorithm::Search};
+  }
+
+  /// A target caches, so each part has a copy.
+  LogicalResult assignPart(const Program &program, Target loaded,
+                           Semantics &semantics, int64_t *bound) {
+    Shardings shardings(semantics);
+    for (Block *body : program.getBodies())
+      if (Operation *owner = body->getParentOp();
+          isa<ModuleOp>(owner->getParentOp()) && failed(shardings.load(owner)))
+        return failure();
     FailureOr<LayoutModel> model =
-        buildLayoutModel(*program, settings, semantics);
+        buildLayoutModel(program, getSettings(loaded), semantics);
     if (failed(model))
       return failure();
     std::vector<unsigned> orders =
         propagateLayouts(model->problem, reverseComputationOrder);
-    if (searches)
+    if (layoutAlgorithm == LayoutAlgorithm::Search)
       orders = searchLayouts(model->problem, orders);
-    int64_t bound =
-        report.empty() ? 0 : boundMovedBytes(model->problem, orders);
-    numCopies += applyLayouts(*program, *model, orders, semantics, shardings);
-    if (report.empty())
-      return success();
-    FailureOr<std::vector<DataMove>> moves =
-        findMoves(module, settings, semantics);
-    if (failed(moves))
-      return failure();
-    return writeLayoutReport(module, report, *moves, bound, semantics);
+    if (bound)
+      *bound = boundMovedBytes(model->problem, orders);
+    numCopies += applyLayouts(program, *model, orders, semantics, shardings);
+    return success();
   }
 
   std::optional<LayoutTarget> givenTarget;
@@ -65,4 +92,14 @@ mhlo_ext::createXlaLayoutAssignPassFor(LayoutTarget target,
   auto pass = std::make_unique<AssignPass>(std::move(options));
   pass->givenTarget = std::move(target);
   return pass;
+}
+
+LogicalResult mhlo_ext::printLayoutReport(ModuleOp module,
+                                          const LayoutTarget &target,
+                                          raw_ostream &os) {
+  module.getContext()->loadDialect<MhloExtDialect>();
+  OwningOpRef<ModuleOp> copy = module.clone();
+  AssignPass pass;
+  pass.givenTarget = target;
+  return pass.assign(*copy, os);
 }

@@ -3,7 +3,7 @@
 #include "lib/Transforms/Layout/Moves.h"
 
 #include "lib/IR/CheckSupport.h"
-#include "lib/Transforms/Reports.h"
+#include "mhlo_ext/Transforms/Analyses.h"
 
 #include <deque>
 
@@ -13,12 +13,6 @@ namespace json = llvm::json;
 using Relation = LayoutProblem::Relation;
 
 constexpr int64_t kLayoutReportVersion = 1;
-
-static Dimensions getBounds(Type type) {
-  return llvm::map_to_vector<6>(llvm::seq(getRank(type)), [&](int64_t index) {
-    return getSizeOrBound(cast<RankedTensorType>(type), index);
-  });
-}
 
 int64_t mhlo_ext::getMovedBytes(Operation *op, Semantics &semantics) {
   OpTraits traits = semantics.getTraits(op);
@@ -31,8 +25,8 @@ int64_t mhlo_ext::getMovedBytes(Operation *op, Semantics &semantics) {
   Value operand = op->getOperand(0), result = op->getResult(0);
   LayoutAttr from = getLayout(operand, semantics),
              to = getLayout(result, semantics);
-  Dimensions shape = getBounds(operand.getType()),
-             resultShape = getBounds(result.getType());
+  Dimensions shape = getBoundedShape(operand.getType()),
+             resultShape = getBoundedShape(result.getType());
   std::optional<Dimensions> free(to.getMinorToMajor());
   if (rule == LayoutRule::Transpose)
     free = getTransposeOperandOrder(
@@ -178,7 +172,7 @@ static void writeMove(json::OStream &out, const DataMove &move,
   });
 }
 
-LogicalResult mhlo_ext::writeLayoutReport(ModuleOp module, StringRef path,
+LogicalResult mhlo_ext::writeLayoutReport(ModuleOp module, ReportSink sink,
                                           ArrayRef<DataMove> moves,
                                           int64_t lowerBound,
                                           Semantics &semantics) {
@@ -189,7 +183,7 @@ LogicalResult mhlo_ext::writeLayoutReport(ModuleOp module, StringRef path,
     weighted += bytes * move.runs;
     bound += move.isAssigned ? 0 : bytes;
   }
-  return writeReport(module, path, kLayoutReportVersion,
+  return writeReport(module, sink, kLayoutReportVersion,
                      [&](json::OStream &out) {
                        out.attribute("moves", moves.size());
                        out.attribute("moved_bytes", toCount(moved));
@@ -200,4 +194,13 @@ LogicalResult mhlo_ext::writeLayoutReport(ModuleOp module, StringRef path,
                            out.object([&] { writeMove(out, move, semantics); });
                        });
                      });
+}
+
+int64_t mhlo_ext::measureMovedBytes(Operation *root) {
+  Semantics semantics;
+  uint64_t moved = 0;
+  root->walk([&](Operation *op) {
+    moved = std::min<uint64_t>(moved + getMovedBytes(op, semantics), INT64_MAX);
+  });
+  return static_cast<int64_t>(moved);
 }

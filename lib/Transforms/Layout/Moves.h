@@ -4,6 +4,7 @@
 #define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_MOVES_H
 
 #include "lib/Transforms/Layout/LayoutModel.h"
+#include "lib/Transforms/Reports.h"
 
 namespace mlir::mhlo_ext {
 
@@ -33,7 +34,7 @@ FailureOr<std::vector<DataMove>>
 findMoves(ModuleOp module, LayoutSettings settings, Semantics &semantics);
 
 /// `lowerBound` is for the bodies that get layouts.
-LogicalResult writeLayoutReport(ModuleOp module, StringRef path,
+LogicalResult writeLayoutReport(ModuleOp module, ReportSink sink,
                                 ArrayRef<DataMove> moves, int64_t lowerBound,
                                 Semantics &semantics);
 

@@ -4,6 +4,7 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/Leaves.h"
+#include "lib/IR/Verbatim.h"
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
@@ -17,16 +18,15 @@ static DictionaryAttr getDictionary(Operation *op, StringRef name) {
   return dyn_cast_if_present<DictionaryAttr>(op->getDiscardableAttr(name));
 }
 
-/// Null unless the dictionary `name` has a string for `key`.
-static StringAttr getString(Operation *op, StringRef name, StringRef key) {
-  DictionaryAttr dictionary = getDictionary(op, name);
-  return dictionary ? dictionary.getAs<StringAttr>(key) : nullptr;
+static StringAttr getStablehloPin(Operation *op) {
+  DictionaryAttr dictionary = getDictionary(op, kStablehloAttrs);
+  return dictionary ? dictionary.getAs<StringAttr>(kKey) : nullptr;
 }
 
 /// In HLO's text: what comes before the pin, its value, and what comes after.
 /// XLA leaves out the quotes around a value in braces.
 static SmallVector<StringRef, 5> matchHloPin(Operation *op) {
-  StringAttr text = getString(op, kVerbatimAttrName, kHloAttrs);
+  StringAttr text = getVerbatim(op, kHloAttrs);
   SmallVector<StringRef, 5> parts;
   if (text && text.getValue().contains(kKey) &&
       llvm::Regex(
@@ -38,14 +38,14 @@ static SmallVector<StringRef, 5> matchHloPin(Operation *op) {
 
 bool mhlo_ext::hasPin(Operation *op) {
   return !op->getRawDictionaryAttrs().empty() &&
-         (op->getDiscardableAttr(kPinAttrName) ||
-          getString(op, kStablehloAttrs, kKey) || !matchHloPin(op).empty());
+         (op->getDiscardableAttr(kPinAttrName) || getStablehloPin(op) ||
+          !matchHloPin(op).empty());
 }
 
 Attribute mhlo_ext::readPin(Operation *op) {
   if (Attribute pin = op->getDiscardableAttr(kPinAttrName))
     return pin;
-  StringAttr text = getString(op, kStablehloAttrs, kKey);
+  StringAttr text = getStablehloPin(op);
   auto emitError = [&] { return op->emitError() << kKey << ": "; };
   LayoutAttr pin = LayoutAttr::fromString(
       op->getContext(), text ? text.getValue() : matchHloPin(op)[1].trim('"'),
@@ -70,7 +70,7 @@ void mhlo_ext::removePin(Operation *op) {
   if (!hasPin(op))
     return;
   op->removeDiscardableAttr(kPinAttrName);
-  if (getString(op, kStablehloAttrs, kKey))
+  if (getStablehloPin(op))
     setEntry(op, kStablehloAttrs, kKey, nullptr);
   if (SmallVector<StringRef, 5> parts = matchHloPin(op); !parts.empty()) {
     bool wasLast = parts[2].trim() == "}";

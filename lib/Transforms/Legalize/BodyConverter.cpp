@@ -2,10 +2,8 @@
 
 #include "lib/Transforms/Legalize/BodyConverter.h"
 
-#include "lib/IR/AttrNames.h"
 #include "lib/IR/CheckSupport.h"
-#include "lib/Semantics/ValueLayouts.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "lib/IR/Verbatim.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -83,64 +81,6 @@ LogicalResult BodyConverter::fillRegion(Site &site, Region &region,
   return results;
 }
 
-Value BodyConverter::reshape(Value value, ArrayRef<int64_t> shape,
-                             Location loc) {
-  if (getShape(value) == shape)
-    return value;
-  return create(loc, "reshape", value,
-                cast<ShapedType>(value.getType()).clone(shape))
-      ->getResult(0);
-}
-
-Value BodyConverter::transpose(Value value, ArrayRef<int64_t> permutation,
-                               Location loc) {
-  if (isIdentityPermutation(permutation))
-    return value;
-  return getStablehloBuilder()
-      .createTranspose(builder, loc, value, permutation)
-      ->getResult(0);
-}
-
-/// Element `index` along the first dimension, which is dropped.
-Value BodyConverter::slice(Value value, int64_t index, Location loc) {
-  SmallVector<int64_t> shape(getShape(value)), starts(shape.size()),
-      limits = shape;
-  shape.front() = 1;
-  starts.front() = index;
-  limits.front() = index + 1;
-  Operation *part = create(
-      loc, "slice", value, cast<ShapedType>(value.getType()).clone(shape),
-      {{"start_indices", builder.getDenseI64ArrayAttr(starts)},
-       {"limit_indices", builder.getDenseI64ArrayAttr(limits)},
-       {"strides",
-        builder.getDenseI64ArrayAttr(SmallVector<int64_t>(shape.size(), 1))}});
-  return reshape(part->getResult(0), ArrayRef(shape).drop_front(), loc);
-}
-
-/// Takes as many leaves as `type` has, and makes a value like it.
-Value BodyConverter::pack(Type type, ArrayRef<Value> &leaves, Location loc) {
-  auto tuple = dyn_cast<TupleType>(type);
-  if (!tuple)
-    return leaves.consume_front();
-  auto elements = llvm::map_to_vector(tuple.getTypes(), [&](Type element) {
-    return pack(element, leaves, loc);
-  });
-  return getStablehloBuilder()
-      .createTuple(builder, loc, elements)
-      ->getResult(0);
-}
-
-void BodyConverter::unpack(Value value, Leaves &leaves) {
-  auto tuple = dyn_cast<TupleType>(value.getType());
-  if (!tuple)
-    return leaves.push_back(value);
-  for (size_t index : llvm::seq(tuple.size()))
-    unpack(getStablehloBuilder()
-               .createTupleElement(builder, value, index)
-               ->getResult(0),
-           leaves);
-}
-
 /// For an op that only hands arrays on. If it shards one anew, that is kept.
 FailureOr<Leaves> BodyConverter::passOn(Site &site, ArrayRef<Value> leaves) {
   Shardings &shardings = shared.shardings;
@@ -150,6 +90,10 @@ FailureOr<Leaves> BodyConverter::passOn(Site &site, ArrayRef<Value> leaves) {
   if (!sharding || !isa<RankedTensorType>(site.op->getResult(0).getType()) ||
       site.mnemonic == "domain" || shardings.get(leaves.front()) == sharding ||
       (isa<BlockArgument>(leaves.front()) && site.mnemonic != "copy"))
+    return Leaves(leaves);
+  // The function's result has it, and Shardy would take the call for GSPMD's.
+  if (depth == 0 && site.mnemonic != "copy" && site.op->hasOneUse() &&
+      isa<func::ReturnOp>(*site.op->user_begin()))
     return Leaves(leaves);
   site.operands.assign({leaves.front()});
   site.attrs.add("call_target_name", builder.getStringAttr("Sharding"));
@@ -188,47 +132,6 @@ FailureOr<Leaves> BodyConverter::convertConstant(Site &site) {
   return leaves;
 }
 
-/// Whether bitcast_convert turns each element of one into one of the other.
-static bool haveOneWidth(Type a, Type b) {
-  return a == b || (a.isIntOrFloat() && b.isIntOrFloat() &&
-                    a.getIntOrFloatBitWidth() == b.getIntOrFloatBitWidth());
-}
-
-/// To the operand's physical order, to the result's physical shape, and back
-/// from the result's physical order.
-FailureOr<Leaves> BodyConverter::convertBitcast(Site &site) {
-  Value operand = site.op->getOperand(0), result = site.op->getResult(0);
-  LayoutAttr from = getLayout(operand, shared.semantics),
-             to = getLayout(result, shared.semantics);
-  auto fromAxes = llvm::to_vector(llvm::reverse(from.getMinorToMajor())),
-       toAxes = llvm::to_vector(llvm::reverse(to.getMinorToMajor()));
-  SmallVector<int64_t> fromShape =
-                           applyPermutation(getShape(operand), fromAxes),
-                       toShape = applyPermutation(getShape(result), toAxes);
-  Type fromElement = cast<ShapedType>(operand.getType()).getElementType(),
-       toElement = cast<ShapedType>(result.getType()).getElementType();
-  if (!countElements(fromShape) ||
-      countElements(fromShape) != countElements(toShape) ||
-      !haveOneWidth(fromElement, toElement))
-    return site.attrs.emitError()
-           << "it reads " << operand.getType() << " as " << result.getType();
-  size_t numTiled =
-      from.getTiles().empty() ? 0 : from.getTiles().front().size();
-  if (from.getTiles() != to.getTiles() ||
-      ArrayRef(fromShape).take_back(numTiled) !=
-          ArrayRef(toShape).take_back(numTiled))
-    return site.attrs.emitError() << "it changes the tiled dimensions, from "
-                                  << from.str() << " to " << to.str();
-  Location loc = site.op->getLoc();
-  Value value =
-      reshape(transpose(site.operands.front(), fromAxes, loc), toShape, loc);
-  if (fromElement != toElement)
-    value = create(loc, "bitcast_convert", value,
-                   cast<ShapedType>(value.getType()).clone(toElement))
-                ->getResult(0);
-  return passOn(site, transpose(value, invertPermutationVector(toAxes), loc));
-}
-
 FailureOr<Leaves> BodyConverter::convertCall(Site &site, Attribute callee) {
   if (!isa_and_present<FlatSymbolRefAttr>(callee))
     return site.attrs.emitError() << "it names no computation";
@@ -258,154 +161,6 @@ FailureOr<Leaves> BodyConverter::convertConditional(Site &site) {
   return Leaves((*op)->getResults());
 }
 
-static Type rebuildType(Type type, ArrayRef<Type> &leaves) {
-  auto tuple = dyn_cast<TupleType>(type);
-  if (!tuple)
-    return leaves.consume_front();
-  return TupleType::get(
-      type.getContext(),
-      llvm::map_to_vector(tuple.getTypes(), [&](Type element) {
-        return rebuildType(element, leaves);
-      }));
-}
-
-/// The code behind it expects the same tuples, and the same layouts.
-FailureOr<Leaves> BodyConverter::convertCustomCall(Site &site) {
-  Operation *op = site.op;
-  site.attrs.convert();
-  site.attrs.take("called_computations");
-  auto verbatim = op->getAttrOfType<DictionaryAttr>(kVerbatimAttrName);
-  if (auto callees = verbatim ? verbatim.getAs<ArrayAttr>("called_computations")
-                              : nullptr) {
-    for (Attribute callee : callees)
-      shared.called.insert(shared.lookUp(op, callee));
-    site.attrs.add("called_computations", callees);
-  }
-
-  OperandRange operands = getDataOperands(op);
-  std::optional<LayoutDemands> layouts =
-      shared.semantics.getDialect(op).getLayoutDemands(op);
-  if (!layouts) {
-    LayoutDemands written{
-        {},
-        unpackLayouts(getLayoutAttr(op->getResult(0)), op->getResultTypes())};
-    for (Value operand : operands)
-      written.operands.append(
-          unpackLayouts(getLayoutAttr(operand), operand.getType()));
-    if (packLayouts(written.operands) || packLayouts(written.results))
-      layouts = written;
-  }
-  auto spell = [&](ArrayRef<LayoutAttr> each) {
-    return builder.getArrayAttr(
-        llvm::map_to_vector(each, [&](LayoutAttr layout) -> Attribute {
-          return builder.getIndexTensorAttr(layout.getMinorToMajor());
-        }));
-  };
-  // Several results stand for one flat tuple.
-  auto tuple = dyn_cast<TupleType>(op->getResult(0).getType());
-  bool isNested =
-      tuple && llvm::any_of(tuple.getTypes(), llvm::IsaPred<TupleType>);
-  if (layouts && (isNested || llvm::any_of(operands.getTypes(),
-                                           llvm::IsaPred<TupleType>))) {
-    if (packLayouts(layouts->operands) || packLayouts(layouts->results))
-      return site.attrs.emitError() << "it has layouts within tuples";
-  } else if (layouts) {
-    site.attrs.add("operand_layouts", spell(layouts->operands));
-    site.attrs.add("result_layouts", spell(layouts->results));
-  }
-
-  Leaves flat = std::move(site.operands);
-  ArrayRef<Value> left = flat;
-  site.operands = llvm::map_to_vector<1>(operands.getTypes(), [&](Type type) {
-    return pack(type, left, op->getLoc());
-  });
-  if (isNested || (tuple && tuple.size() == 1)) {
-    ArrayRef<Type> types = site.types;
-    site.types = {rebuildType(tuple, types)};
-  }
-  FailureOr<Leaves> results = replaceResults(site, "custom_call");
-  Leaves leaves;
-  for (Value result : results.value_or(Leaves()))
-    unpack(result, leaves);
-  return failed(results) ? results : leaves;
-}
-
-/// Operand i goes to device i of the group, as does part i of a stack of them.
-FailureOr<Leaves> BodyConverter::convertTupleAllToAll(Site &site) {
-  Location loc = site.op->getLoc();
-  if (site.operands.empty() ||
-      !llvm::all_equal(ValueRange(site.operands).getTypes()))
-    return site.attrs.emitError() << "its operands differ in shape";
-  SmallVector<int64_t> shape = {1};
-  llvm::append_range(shape, getShape(site.operands.front()));
-  Leaves parts = llvm::map_to_vector<1>(site.operands, [&](Value operand) {
-    return reshape(operand, shape, loc);
-  });
-  shape.front() = static_cast<int64_t>(parts.size());
-  site.types = {cast<ShapedType>(parts.front().getType()).clone(shape)};
-  site.operands = {create(loc, "concatenate", parts, site.types,
-                          {{"dimension", builder.getI64IntegerAttr(0)}})
-                       ->getResult(0)};
-  FailureOr<Leaves> stack = convertPlain(site);
-  if (failed(stack))
-    return failure();
-  for (auto [index, part] : llvm::enumerate(parts))
-    part = slice(stack->front(), static_cast<int64_t>(index), loc);
-  return parts;
-}
-
-/// The op runs where it starts. Its tuple holds the operands, the results, and
-/// context that nothing here reads.
-FailureOr<Leaves> BodyConverter::convertStart(Site &site) {
-  auto tuple = dyn_cast<TupleType>(site.op->getResult(0).getType());
-  if (!tuple || tuple.size() < 2 || site.operands.empty())
-    return site.attrs.emitError()
-           << "its result is no tuple of operand, result and context";
-  LeafCounter &counter = shared.shardings.getLeafCounter();
-  SmallVector<Type> all = site.types;
-  size_t numFirst = counter.count(tuple.getType(0));
-  Leaves leaves = site.operands;
-  FailureOr<Leaves> results = leaves;
-  bool isTransfer = site.mnemonic == "send" || site.mnemonic == "recv";
-  if (isTransfer) {
-    leaves.pop_back();
-    site.types.erase(site.types.begin() +
-                         (site.mnemonic == "send" ? 0 : numFirst),
-                     std::prev(site.types.end()));
-    results = convertPlain(site);
-  } else if (site.mnemonic != "copy_start") {
-    site.types.assign(all.begin() + numFirst,
-                      all.begin() + numFirst + counter.count(tuple.getType(1)));
-    site.mnemonic.consume_back("_start");
-    site.attrs.take("calls");
-    auto verbatim = site.op->getAttrOfType<DictionaryAttr>(kVerbatimAttrName);
-    results =
-        site.mnemonic == "async"
-            ? convertCall(site, verbatim ? verbatim.get("calls") : nullptr)
-            : convertPlain(site);
-  }
-  if (failed(results))
-    return failure();
-  leaves.append(*results);
-  // A transfer has its context before its token.
-  Value token = isTransfer ? leaves.pop_back_val() : Value();
-  for (Type type :
-       ArrayRef(all)
-           .drop_back(isTransfer)
-           .drop_front(std::min(leaves.size(), all.size() - isTransfer))) {
-    auto array = dyn_cast<RankedTensorType>(type);
-    if (!array || !array.hasStaticShape() ||
-        !array.getElementType().isInteger())
-      return site.attrs.emitError() << "its context is " << type;
-    leaves.push_back(create(site.op->getLoc(), "constant", {}, type,
-                            {{"value", builder.getZeroAttr(type)}})
-                         ->getResult(0));
-  }
-  if (token)
-    leaves.push_back(token);
-  return leaves;
-}
-
 FailureOr<Leaves> BodyConverter::convertWithRegions(Site &site,
                                                     StringRef mnemonic) {
   SmallVector<Attribute, 2> callees;
@@ -413,9 +168,8 @@ FailureOr<Leaves> BodyConverter::convertWithRegions(Site &site,
     if (Attribute callee = site.op->getAttr(name))
       callees.push_back(callee);
   site.attrs.take("to_apply");
-  if (auto verbatim = site.op->getAttrOfType<DictionaryAttr>(kVerbatimAttrName);
-      callees.empty())
-    callees.push_back(verbatim ? verbatim.get("to_apply") : nullptr);
+  if (callees.empty())
+    callees.push_back(getVerbatim<FlatSymbolRefAttr>(site.op, "to_apply"));
   site.attrs.convert();
   FailureOr<Operation *> op = replace(site, mnemonic, callees.size());
   if (failed(op))
@@ -444,8 +198,11 @@ FailureOr<Leaves> BodyConverter::convertPlain(Site &site) {
             ->getResult(0));
   }
   site.attrs.convert();
+  if (site.mnemonic == "ragged_all_to_all")
+    return replaceResults(site, "custom_call");
   bool isChlos =
-      isOneOf(site.mnemonic, "acos acosh asin asinh atanh cosh erf sinh top_k");
+      isOneOf(site.mnemonic,
+              "acos acosh asin asinh atanh cosh erf ragged_dot sinh top_k");
   return replaceResults(site, ((isChlos ? "chlo." : "") + site.mnemonic).str());
 }
 
@@ -483,6 +240,8 @@ FailureOr<Leaves> BodyConverter::convertOp(Site &site) {
     return convertConstant(site);
   if (mnemonic == "bitcast")
     return convertBitcast(site);
+  if (mnemonic == "dynamic_reshape")
+    return convertDynamicReshape(site);
   if (mnemonic == "call" || mnemonic == "fusion")
     return convertCall(site, op->getAttr("callee"));
   if (mnemonic == "conditional")
@@ -501,8 +260,7 @@ FailureOr<Leaves> BodyConverter::convertOp(Site &site) {
     return convertStart(site);
   if (mnemonic.ends_with("_done") ||
       isOneOf(mnemonic,
-              "unknown stochastic_convert rng_get_and_update_state ragged_dot "
-              "ragged_all_to_all dynamic_reshape")) {
+              "unknown stochastic_convert rng_get_and_update_state")) {
     auto opcode = op->getAttrOfType<StringAttr>("opcode");
     return site.attrs.emitError()
            << "there is no op like "

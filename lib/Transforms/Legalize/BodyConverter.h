@@ -78,6 +78,7 @@ private:
   FailureOr<Leaves> passOn(Site &site, ArrayRef<Value> leaves);
   FailureOr<Leaves> convertConstant(Site &site);
   FailureOr<Leaves> convertBitcast(Site &site);
+  FailureOr<Leaves> convertDynamicReshape(Site &site);
   FailureOr<Leaves> convertCall(Site &site, Attribute callee);
   FailureOr<Leaves> convertConditional(Site &site);
   FailureOr<Leaves> convertCustomCall(Site &site);

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lib/Hlo/ShortAsync.h"
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
 #include "lib/IR/OpSupport.h"
@@ -53,8 +54,29 @@ static std::optional<unsigned> findLeaf(TypeRange types, unsigned index,
   return isa<TupleType>(type) ? std::nullopt : std::optional(leaf);
 }
 
-static void convertSignatureAttrs(func::FuncOp from, func::FuncOp to,
-                                  Shardings &shardings) {
+/// Shardy keeps a parameter's sharding among these.
+static LogicalResult addFrontendAttrs(BlockArgument argument,
+                                      DictionaryAttr verbatim,
+                                      MutableArrayRef<NamedAttrList> leaves) {
+  auto text =
+      verbatim ? verbatim.getAs<StringAttr>("frontend_attributes") : nullptr;
+  if (!text)
+    return success();
+  auto onError = [&](const char *) {
+    return std::move(emitError(argument.getLoc()) << "frontend_attributes: ");
+  };
+  TextCursor cursor(text, onError);
+  NamedAttrList frontend;
+  if (parseFrontendAttrs(cursor, text.getContext(), frontend) ||
+      cursor.expectEnd())
+    return failure();
+  for (NamedAttrList &attrs : leaves)
+    attrs.set(kFrontendAttrName, frontend.getDictionary(text.getContext()));
+  return success();
+}
+
+static LogicalResult convertSignatureAttrs(func::FuncOp from, func::FuncOp to,
+                                           Shardings &shardings) {
   SmallVector<NamedAttrList> arguments, results;
   // Only a public function's layouts are a promise to anyone.
   auto getLayouts = [&](DictionaryAttr attrs) -> Attribute {
@@ -63,10 +85,16 @@ static void convertSignatureAttrs(func::FuncOp from, func::FuncOp to,
     Attribute demanded = attrs.get(kEntryLayoutAttrName);
     return demanded ? demanded : attrs.get(kLayoutAttrName);
   };
-  for (BlockArgument argument : from.getArguments())
+  for (auto [index, argument] : llvm::enumerate(from.getArguments())) {
+    size_t first = arguments.size();
     addLeafAttrs(argument.getType(), shardings.get(argument),
-                 getLayouts(from.getArgAttrDict(argument.getArgNumber())),
-                 shardings, arguments);
+                 getLayouts(from.getArgAttrDict(index)), shardings, arguments);
+    if (failed(addFrontendAttrs(
+            argument,
+            from.getArgAttrOfType<DictionaryAttr>(index, kVerbatimAttrName),
+            MutableArrayRef(arguments).drop_front(first))))
+      return failure();
+  }
   for (auto [index, result] :
        llvm::enumerate(from.front().back().getOperands()))
     addLeafAttrs(result.getType(), shardings.get(result),
@@ -93,6 +121,7 @@ static void convertSignatureAttrs(func::FuncOp from, func::FuncOp to,
   };
   to.setAllArgAttrs(llvm::map_to_vector(arguments, seal));
   to.setAllResultAttrs(llvm::map_to_vector(results, seal));
+  return success();
 }
 
 static OwningOpRef<func::FuncOp> convertFunction(func::FuncOp function,
@@ -116,6 +145,8 @@ static OwningOpRef<func::FuncOp> convertFunction(func::FuncOp function,
   for (Operation *constant : shared.elided.lookup(function))
     if (!addArguments(constant->getResult(0), constants[constant]))
       return {};
+  converted->setType(
+      FunctionType::get(function.getContext(), body->getArgumentTypes(), {}));
   FailureOr<BodyConverter::Leaves> results =
       BodyConverter(shared, constants, body).convert(function, arguments);
   if (failed(results))
@@ -124,7 +155,8 @@ static OwningOpRef<func::FuncOp> convertFunction(func::FuncOp function,
   func::ReturnOp::create(builder, function.front().back().getLoc(), *results);
   converted->setType(builder.getFunctionType(body->getArgumentTypes(),
                                              ValueRange(*results).getTypes()));
-  convertSignatureAttrs(function, *converted, shared.shardings);
+  if (failed(convertSignatureAttrs(function, *converted, shared.shardings)))
+    return {};
   return converted;
 }
 
@@ -172,7 +204,8 @@ struct LegalizePass final
           "this needs the stablehlo dialect, or registerStandIns()");
     OpPassManager expansion(ModuleOp::getOperationName());
     expansion.addPass(createXlaExpandImplicitBroadcastsPass());
-    if (failed(runPipeline(expansion, module)))
+    if (failed(hlo::expandShortAsyncOps(module)) ||
+        failed(runPipeline(expansion, module)))
       return failure();
     Legalization shared(&getContext());
     FailureOr<SmallVector<func::FuncOp>> functions = sortCalleesFirst(module);

@@ -2,9 +2,9 @@
 
 #include "lib/Transforms/Legalize/StablehloAttrs.h"
 
-#include "lib/IR/AttrNames.h"
 #include "lib/IR/CheckSupport.h"
 #include "lib/IR/Origin.h"
+#include "lib/IR/Verbatim.h"
 #include "lib/Semantics/DialectSemantics.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -28,6 +28,12 @@ FailureOr<SmallVector<Type>> StablehloSpelling::flatten(TypeRange types,
     if (isa<HandleType>(type) ||
         (array && array.getElementType().isSignedInteger()))
       return emitError(loc) << "StableHLO has no type like " << type;
+    if (auto buffer = dyn_cast<MemRefType>(type)) {
+      auto layout = dyn_cast<LayoutAttr>(buffer.getLayout());
+      if (layout && !layout.isDefault())
+        return emitError(loc) << "StableHLO has no type like " << type;
+      type = MemRefType::get(buffer.getShape(), buffer.getElementType());
+    }
     if (isa<TokenType>(type))
       type = parseType("!stablehlo.token", context);
     if (!array || !isa_and_present<BoundsAttr>(array.getEncoding()))
@@ -49,9 +55,7 @@ InFlightDiagnostic AttrConverter::emitError() {
 
 StringRef AttrConverter::take(StringRef key) {
   taken.insert(key);
-  auto verbatim = op->getAttrOfType<DictionaryAttr>(kVerbatimAttrName);
-  auto text = verbatim ? verbatim.getAs<StringAttr>(key) : nullptr;
-  return text ? text.getValue() : "";
+  return getVerbatimText(op, key);
 }
 
 void AttrConverter::parse(StringRef key,
@@ -183,6 +187,61 @@ void AttrConverter::addDotAlgorithm() {
                  ", allow_imprecise_accumulation = false>");
 }
 
+void AttrConverter::addRaggedDot() {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  llvm::ListSeparator comma;
+  for (auto [key, field] : {std::pair("lhs_batch_dims", "lhs_batching"),
+                            {"rhs_batch_dims", "rhs_batching"},
+                            {"lhs_contracting_dims", "lhs_contracting"},
+                            {"rhs_contracting_dims", "rhs_contracting"},
+                            {"lhs_ragged_dims", "lhs_ragged"},
+                            {"rhs_group_dims", "rhs_group"}}) {
+    SmallVector<int64_t> list;
+    parse(key, [&](TextCursor &cursor) {
+      return cursor.parseIntegers('{', '}', list);
+    });
+    if (list.empty())
+      continue;
+    llvm::interleaveComma(list, os << comma << field << "_dimensions = [");
+    os << ']';
+  }
+  auto parseChlo = [&](const Twine &spelled) {
+    return parseAttribute(("#chlo" + spelled).str(), op->getContext());
+  };
+  Attribute numbers = parseChlo(".ragged_dot<" + text + ">");
+  if (!numbers)
+    return void(emitError() << "its dimensions cannot be " << text);
+  add("ragged_dot_dimension_numbers", numbers);
+  addPrecision();
+  if (auto each = dyn_cast_if_present<ArrayAttr>(attrs.get("precision_config")))
+    add("precision_config",
+        builder.getArrayAttr(
+            llvm::map_to_vector(each, [&](Attribute precision) {
+              return parseChlo(
+                  StringRef(printToString(precision)).drop_until([](char c) {
+                    return c == '<';
+                  }));
+            })));
+}
+
+/// The custom call that JAX writes for it.
+void AttrConverter::addRaggedAllToAll() {
+  addGroups("replica_groups", /*fillsEmpty=*/true);
+  NamedAttrList config;
+  if (Attribute groups = attrs.erase("replica_groups"))
+    config.set("replica_groups", groups);
+  parse("channel_id", [&](TextCursor &cursor) {
+    int64_t id = 0;
+    ParseResult parsed = cursor.parseInteger(id);
+    config.set("channel_id", builder.getI64IntegerAttr(id));
+    return parsed;
+  });
+  add("call_target_name", builder.getStringAttr("ragged_all_to_all"));
+  add("backend_config", config.getDictionary(op->getContext()));
+  addInteger("api_version", 32, 4);
+}
+
 void AttrConverter::addConvolution() {
   addWindow("window_strides", "lhs_dilation", "rhs_dilation");
   if (ArrayRef<int64_t> reversal = getIntegersAttr(op, "window_reversal");
@@ -191,14 +250,8 @@ void AttrConverter::addConvolution() {
         builder.getDenseBoolArrayAttr(llvm::to_vector_of<bool>(reversal)));
   for (StringRef name : {"feature_group_count", "batch_group_count"})
     addInteger(name, 64, getIntegerAttr(op, name, 1));
-  std::string text = ".conv<[";
-  for (char label : op->getAttrOfType<StringAttr>("dim_labels").getValue())
-    text += label == '_'   ? "]x["
-            : label == '-' ? "]"
-            : label == '>'
-                ? "->["
-                : (text.back() == '[' ? "" : ", ") + std::string(1, label);
-  addSpelled("dimension_numbers", text + "]>");
+  if (auto labels = getHloSemantics().getConvolutionLabels(op))
+    addSpelled("dimension_numbers", spellStablehloLabels(*labels));
   addPrecision();
 }
 
@@ -293,6 +346,17 @@ void AttrConverter::addCustomCall() {
   else if (!config.empty() || number == 4)
     add("backend_config", value);
 
+  // A library's convolution describes itself by these, which stay HLO's text.
+  NamedAttrList convolution;
+  for (StringRef key :
+       llvm::split("batch_group_count dim_labels feature_group_count "
+                   "operand_precision padding_type window",
+                   ' '))
+    if (StringRef text = take(key); !text.empty())
+      convolution.set(key, builder.getStringAttr(text));
+  if (!convolution.empty())
+    add("xla.convolution", convolution.getDictionary(op->getContext()));
+
   SmallVector<Attribute> aliases;
   for (const InPlaceUpdate &update : getHloSemantics().getDeclaredUpdates(op)) {
     std::string text;
@@ -378,6 +442,10 @@ void AttrConverter::convert() {
               "lhs_contracting_dimensions rhs_contracting_dimensions");
     addPrecision();
     addDotAlgorithm();
+  } else if (mnemonic == "ragged_dot") {
+    addRaggedDot();
+  } else if (mnemonic == "ragged_all_to_all") {
+    addRaggedAllToAll();
   } else if (mnemonic == "convolution") {
     addConvolution();
   } else if (mnemonic == "gather") {
@@ -414,23 +482,29 @@ void AttrConverter::convert() {
   }
 }
 
+ParseResult mhlo_ext::parseFrontendAttrs(TextCursor &cursor,
+                                         MLIRContext *context,
+                                         NamedAttrList &attrs) {
+  return cursor.parseList('{', '}', [&]() -> ParseResult {
+    StringRef key = cursor.readWord(), raw;
+    std::string text;
+    if (key.empty())
+      return cursor.emitExpected("a key");
+    if (cursor.expect('=') || (cursor.peek() == '"' ? cursor.parseString(text)
+                                                    : cursor.parseRaw(raw)))
+      return failure();
+    attrs.set(key, StringAttr::get(context, text + raw));
+    return success();
+  });
+}
+
 FailureOr<NamedAttrList> AttrConverter::finish() {
   NamedAttrList frontend;
   parse("frontend_attributes", [&](TextCursor &cursor) {
-    return cursor.parseList('{', '}', [&]() -> ParseResult {
-      StringRef key = cursor.readWord(), raw;
-      std::string text;
-      if (key.empty())
-        return cursor.emitExpected("a key");
-      if (cursor.expect('=') || (cursor.peek() == '"' ? cursor.parseString(text)
-                                                      : cursor.parseRaw(raw)))
-        return failure();
-      frontend.set(key, builder.getStringAttr(text + raw));
-      return success();
-    });
+    return parseFrontendAttrs(cursor, op->getContext(), frontend);
   });
   if (!frontend.empty())
-    add("mhlo.frontend_attributes", frontend.getDictionary(op->getContext()));
+    add(kFrontendAttrName, frontend.getDictionary(op->getContext()));
   // These only record how XLA ran or chose to run the op.
   constexpr StringLiteral kHints =
       "backend_config sharding statistics origin parameter_replication "

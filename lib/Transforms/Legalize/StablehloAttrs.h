@@ -10,6 +10,12 @@
 
 namespace mlir::mhlo_ext {
 
+inline constexpr StringLiteral kFrontendAttrName = "mhlo.frontend_attributes";
+
+/// HLO's `{key="text",other={...}}`.
+ParseResult parseFrontendAttrs(TextCursor &cursor, MLIRContext *context,
+                               NamedAttrList &attrs);
+
 /// Makes them from their text, so that the host's own dialect will do.
 class StablehloSpelling {
 public:
@@ -52,6 +58,8 @@ private:
   void addWindow(StringRef strides, StringRef base, StringRef window);
   void addPrecision();
   void addDotAlgorithm();
+  void addRaggedDot();
+  void addRaggedAllToAll();
   void addConvolution();
   void addChannel(int type);
   void addGroups(StringRef name, bool fillsEmpty);

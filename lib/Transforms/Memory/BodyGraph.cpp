@@ -191,12 +191,14 @@ BodyGraph::BodyGraph(Block *body, Semantics &semantics, Effects &effects)
   };
 }
 
-void BodyGraph::apply(const Order &order) const {
-  if (ops.empty())
-    return;
-  Block *body = ops.front()->getBlock();
-  for (unsigned position : order)
-    ops[position]->moveBefore(body, std::prev(body->end()));
+SmallVector<Operation *, 0> BodyGraph::getOps(const Order &order) const {
+  return llvm::map_to_vector<0>(
+      order, [&](unsigned position) { return ops[position]; });
+}
+
+void BodyGraph::arrange(ArrayRef<Operation *> ordered) {
+  for (Operation *op : ordered)
+    op->moveBefore(&op->getBlock()->back());
 }
 
 Order BodyGraph::run(const OrderGraph &input,

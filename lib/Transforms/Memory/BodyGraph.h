@@ -21,7 +21,10 @@ public:
   Order order(ScheduleAlgorithm algorithm);
 
   /// Moves the ops. They keep the positions that they are known by.
-  void apply(const Order &order) const;
+  void apply(const Order &order) const { arrange(getOps(order)); }
+  /// The two halves of that.
+  SmallVector<Operation *, 0> getOps(const Order &order) const;
+  static void arrange(ArrayRef<Operation *> ordered);
 
   /// For each op, sorted, those that must run before it.
   Lists getPredecessors() const;

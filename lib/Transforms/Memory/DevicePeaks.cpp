@@ -32,12 +32,10 @@ static int64_t getShardBytes(const BufferTrees::Buffer &buffer,
   auto array = dyn_cast<RankedTensorType>(buffer.type);
   if (!array)
     return buffer.bytes;
-  SmallVector<int64_t> shape;
-  for (int64_t dimension : llvm::seq(array.getRank()))
-    shape.push_back(getSizeOrBound(array, dimension));
-  return getArrayBytes(RankedTensorType::get(getShardShape(sharding, shape),
-                                             array.getElementType()),
-                       buffer.layout);
+  return getArrayBytes(
+      RankedTensorType::get(getShardShape(sharding, getBoundedShape(array)),
+                            array.getElementType()),
+      buffer.layout);
 }
 
 DevicePeaks mhlo_ext::findDevicePeaks(const HeapModel &model,

@@ -5,6 +5,7 @@
 #include "lib/IR/OpSupport.h"
 #include "lib/Transforms/Memory/BufferTrees.h"
 #include "lib/Transforms/Memory/Fusions.h"
+#include "mhlo_ext/Transforms/Analyses.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 using namespace mlir;

@@ -34,9 +34,6 @@ struct HeapModel {
 /// `root` is the body of a function, in a Program that can be expanded.
 FailureOr<HeapModel> buildHeapModel(Block *root, Semantics &semantics);
 
-/// The highest peak of the module's public functions, as they are ordered.
-FailureOr<int64_t> measurePeak(ModuleOp module);
-
 } // namespace mlir::mhlo_ext
 
 #endif // MHLO_EXT_LIB_TRANSFORMS_MEMORY_HEAPMODEL_H

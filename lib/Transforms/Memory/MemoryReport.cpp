@@ -5,7 +5,6 @@
 #include "lib/IR/Leaves.h"
 #include "lib/Solvers/LateReads.h"
 #include "lib/Transforms/Memory/DevicePeaks.h"
-#include "lib/Transforms/Reports.h"
 
 #include <map>
 
@@ -131,9 +130,7 @@ static bool hasUnknownSize(Type type) {
   auto array = dyn_cast<RankedTensorType>(type);
   if (!array)
     return isa<TensorType>(type);
-  return llvm::any_of(llvm::seq(array.getRank()), [&](int64_t dimension) {
-    return ShapedType::isDynamic(getSizeOrBound(array, dimension));
-  });
+  return ShapedType::isDynamicShape(getBoundedShape(array));
 }
 
 void ReportWriter::writeFigures(const ScheduledHeap &heap) {
@@ -172,7 +169,7 @@ void ReportWriter::writeDetails(ArrayRef<LateRead> lateReads,
 }
 
 LogicalResult
-mhlo_ext::writeMemoryReport(ModuleOp module, StringRef path,
+mhlo_ext::writeMemoryReport(ModuleOp module, ReportSink sink,
                             const ScheduledHeap &heap, Semantics &semantics,
                             function_ref<void(json::OStream &)> writeMore) {
   Shardings shardings(semantics);
@@ -181,7 +178,7 @@ mhlo_ext::writeMemoryReport(ModuleOp module, StringRef path,
   const HeapProblem &problem = heap.model.problem;
   std::vector<LateRead> lateReads = findLateReads(
       problem, Moments(problem, heap.predecessors), heap.search.orders);
-  return writeReport(module, path, kMemoryReportVersion,
+  return writeReport(module, sink, kMemoryReportVersion,
                      [&](json::OStream &out) {
                        ReportWriter writer(out, heap.model, heap.search.orders);
                        writer.writeFigures(heap);

@@ -5,6 +5,7 @@
 
 #include "lib/Solvers/OrderSearch.h"
 #include "lib/Transforms/Memory/HeapModel.h"
+#include "lib/Transforms/Reports.h"
 #include "llvm/Support/JSON.h"
 
 namespace mlir::mhlo_ext {
@@ -19,7 +20,7 @@ struct ScheduledHeap {
 
 /// Reports on the search's orders and bound, and what `writeMore` adds.
 LogicalResult
-writeMemoryReport(ModuleOp module, StringRef path, const ScheduledHeap &heap,
+writeMemoryReport(ModuleOp module, ReportSink sink, const ScheduledHeap &heap,
                   Semantics &semantics,
                   function_ref<void(llvm::json::OStream &)> writeMore = {});
 

@@ -1,5 +1,6 @@
 //===- Rematerialize.cpp - The xla-rematerialize pass ---------------------===//
 
+#include "lib/IR/Functions.h"
 #include "lib/Solvers/LateReads.h"
 #include "lib/Transforms/Calls/Unshare.h"
 #include "lib/Transforms/Memory/Destinations.h"
@@ -122,7 +123,7 @@ struct RematerializePass final
         failed(program->checkExpandedSize(state.semantics)) ||
         failed(state.shardings.load(module)))
       return failure();
-    for (Block *root : getRootsFromEntry(module, *program))
+    for (Block *root : getRootsFromEntry(findEntry(module), *program))
       if (!state.settled.contains(root) &&
           failed(lowerRoot(root, root == reported, state)))
         return failure();
@@ -182,7 +183,7 @@ struct RematerializePass final
       });
     };
     if (isReported && failed(writeMemoryReport(
-                          getOperation(), report,
+                          getOperation(), StringRef(report),
                           {heap, scheduler.getPredecessors(), found, inputPeak},
                           state.semantics, writeWork)))
       return failure();

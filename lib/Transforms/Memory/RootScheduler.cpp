@@ -52,10 +52,9 @@ void RootScheduler::apply(ArrayRef<Order> orders) const {
       graph->apply(order);
 }
 
-SmallVector<Block *> mhlo_ext::getRootsFromEntry(ModuleOp module,
+SmallVector<Block *> mhlo_ext::getRootsFromEntry(Operation *entry,
                                                  const Program &program) {
   SmallVector<Block *> roots(program.getRoots());
-  Operation *entry = findEntry(module);
   std::stable_partition(roots.begin(), roots.end(), [&](Block *root) {
     return root->getParentOp() == entry;
   });

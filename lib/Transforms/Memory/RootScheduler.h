@@ -31,7 +31,8 @@ private:
 
 /// The roots of `program`, with the entry first: it has the first say on the
 /// bodies that it shares.
-SmallVector<Block *> getRootsFromEntry(ModuleOp module, const Program &program);
+SmallVector<Block *> getRootsFromEntry(Operation *entry,
+                                       const Program &program);
 
 /// The body that a report describes; null after an error.
 Block *getReportedBody(ModuleOp module);

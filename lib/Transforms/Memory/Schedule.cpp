@@ -1,9 +1,12 @@
 //===- Schedule.cpp - The xla-memory-schedule pass ------------------------===//
 
+#include "lib/IR/Functions.h"
 #include "lib/Solvers/LateReads.h"
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Memory/Destinations.h"
 #include "lib/Transforms/Memory/MemoryReport.h"
 #include "lib/Transforms/Memory/RootScheduler.h"
+#include "mhlo_ext/Transforms/Analyses.h"
 #include "mhlo_ext/Transforms/Passes.h"
 
 namespace mlir::mhlo_ext {
@@ -20,14 +23,14 @@ struct SchedulePass final
   using XlaMemorySchedulePassBase::XlaMemorySchedulePassBase;
 
   void runOnOperation() override {
-    if (failed(schedule(getOperation())))
+    if (failed(schedule(getOperation(), StringRef(report))))
       return signalPassFailure();
     if (scheduleAlgorithm == ScheduleAlgorithm::Keep)
       return markAllAnalysesPreserved();
     markScheduled(getOperation());
   }
 
-  LogicalResult schedule(ModuleOp module) {
+  LogicalResult schedule(ModuleOp module, ReportSink sink) {
     Semantics semantics;
     if (scheduleAlgorithm != ScheduleAlgorithm::Keep)
       unshareDestinations(module, semantics);
@@ -36,33 +39,60 @@ struct SchedulePass final
       return failure();
     Effects effects(module, semantics);
     DenseSet<Block *> settled;
-    if (!report.empty()) {
+    if (sink) {
       Block *entry = getReportedBody(module);
       if (!entry || failed(program->checkExpandedSize(semantics)) ||
-          failed(scheduleRoot(entry, report, settled, semantics, effects)))
+          failed(scheduleRoot(entry, sink, settled, semantics, effects)))
         return failure();
     }
     if (scheduleAlgorithm == ScheduleAlgorithm::Keep)
       return success();
-    if (scheduleAlgorithm != ScheduleAlgorithm::Best) {
-      for (Block *body : program->getBodies()) {
-        if (settled.contains(body))
-          continue;
-        BodyGraph graph(body, semantics, effects);
-        graph.apply(graph.order(scheduleAlgorithm));
-      }
-      return success();
-    }
+    if (scheduleAlgorithm != ScheduleAlgorithm::Best)
+      return orderEach(module, llvm::filter_to_vector(
+                                   program->getBodies(), [&](Block *body) {
+                                     return !settled.contains(body);
+                                   }));
     if (failed(program->checkExpandedSize(semantics)))
       return failure();
-    for (Block *root : getRootsFromEntry(module, *program))
-      if (!settled.contains(root) &&
-          failed(scheduleRoot(root, "", settled, semantics, effects)))
-        return failure();
-    return success();
+    std::vector<Program> parts = program->split();
+    Operation *entry = findEntry(module);
+    return forEachIndex(
+        module.getContext(), parts.size(), [&](size_t index, Semantics &own) {
+          Effects ownEffects(module, own);
+          DenseSet<Block *> done;
+          for (Block *body : parts[index].getBodies())
+            if (settled.contains(body))
+              done.insert(body);
+          for (Block *root : getRootsFromEntry(entry, parts[index]))
+            if (!done.contains(root) &&
+                failed(scheduleRoot(root, StringRef(), done, own, ownEffects)))
+              return failure();
+          return success();
+        });
   }
 
-  LogicalResult scheduleRoot(Block *root, StringRef reportPath,
+  /// XLA's algorithms look at one body at a time.
+  LogicalResult orderEach(ModuleOp module, ArrayRef<Block *> bodies) {
+    // Ops move only afterwards, since a body's effects depend on its callees.
+    std::vector<SmallVector<Operation *, 0>> orders(bodies.size());
+    size_t numBatches = std::min<size_t>(
+        bodies.size(), 8 * module.getContext()->getNumThreads());
+    LogicalResult result = forEachIndex(
+        module.getContext(), numBatches, [&](size_t batch, Semantics &own) {
+          Effects effects(module, own);
+          for (size_t index = batch; index < bodies.size();
+               index += numBatches) {
+            BodyGraph graph(bodies[index], own, effects);
+            orders[index] = graph.getOps(graph.order(scheduleAlgorithm));
+          }
+          return success();
+        });
+    for (ArrayRef<Operation *> ops : orders)
+      BodyGraph::arrange(ops);
+    return result;
+  }
+
+  LogicalResult scheduleRoot(Block *root, ReportSink sink,
                              DenseSet<Block *> &settled, Semantics &semantics,
                              Effects &effects) {
     FailureOr<HeapModel> model = buildHeapModel(root, semantics);
@@ -76,14 +106,21 @@ struct SchedulePass final
                      effort);
     else
       found.orders = scheduler.order(scheduleAlgorithm);
-    if (!reportPath.empty() &&
-        failed(writeMemoryReport(getOperation(), reportPath,
-                                 {*model, scheduler.getPredecessors(), found,
-                                  model->measureWritten().getPeak()},
-                                 semantics)))
+    if (sink && failed(writeMemoryReport(
+                    root->getParentOp()->getParentOfType<ModuleOp>(), sink,
+                    {*model, scheduler.getPredecessors(), found,
+                     model->measureWritten().getPeak()},
+                    semantics)))
       return failure();
     scheduler.apply(found.orders);
     return success();
   }
 };
 } // namespace
+
+LogicalResult mhlo_ext::printMemoryReport(ModuleOp module, raw_ostream &os) {
+  module.getContext()->loadDialect<MhloExtDialect>();
+  XlaMemorySchedulePassOptions options;
+  options.scheduleAlgorithm = ScheduleAlgorithm::Keep;
+  return SchedulePass(options).schedule(module, os);
+}

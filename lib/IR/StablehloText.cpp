@@ -1,12 +1,13 @@
-//===- StablehloIntegers.cpp - StableHLO's lists, by HLO's names ----------===//
+//===- StablehloText.cpp - StableHLO's attributes, by HLO's names ---------===//
 
-#include "lib/Semantics/StablehloIntegers.h"
+#include "lib/IR/StablehloText.h"
 
 #include "lib/IR/Leaves.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/TextCursor.h"
-#include "lib/Semantics/DialectSemantics.h"
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/IR/Builders.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -22,6 +23,23 @@ struct Field {
 
 static constexpr StringLiteral kRecordAttrNames[] = {
     "dimension_numbers", "dot_dimension_numbers", "scatter_dimension_numbers"};
+
+std::string mhlo_ext::printToString(Attribute attr) {
+  // Setting up a printer costs far more than a stand-in's record is worth.
+  if (auto opaque = dyn_cast_if_present<OpaqueAttr>(attr);
+      opaque && isa<NoneType>(opaque.getType())) {
+    StringRef data = opaque.getAttrData(),
+              name = data.take_while(continuesWord);
+    if (!name.empty() && llvm::isAlpha(name.front()) && !name.contains('-') &&
+        data.drop_front(name.size()).starts_with("<") && data.ends_with(">"))
+      return ("#" + opaque.getDialectNamespace().getValue() + "." + data).str();
+  }
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (attr)
+    attr.print(os);
+  return text;
+}
 
 static SmallVector<Field> readFields(Attribute record) {
   std::string text = printToString(record);
@@ -82,6 +100,17 @@ SmallVector<int64_t> mhlo_ext::getStablehloIntegers(Operation *op,
   return {};
 }
 
+SmallVector<int64_t> mhlo_ext::getSharedIntegers(Operation *op,
+                                                 StringRef name) {
+  if (!isa_and_present<MhloExtDialect>(op->getDialect()))
+    return getStablehloIntegers(op, name);
+  Attribute attr = op->getInherentAttr(name).value_or(nullptr);
+  if (auto single = dyn_cast_if_present<IntegerAttr>(attr))
+    return {single.getInt()};
+  auto list = dyn_cast_if_present<DenseI64ArrayAttr>(attr);
+  return SmallVector<int64_t>(list ? list.asArrayRef() : ArrayRef<int64_t>());
+}
+
 static Attribute withFields(Attribute record, ArrayRef<Field> fields) {
   std::string text = printToString(record);
   text.resize(text.find('<') + 1);
@@ -126,4 +155,25 @@ bool mhlo_ext::setStablehloIntegers(Operation *op, StringRef name,
       }
   }
   return false;
+}
+
+std::optional<ConvolutionLabels> mhlo_ext::readStablehloLabels(Attribute attr) {
+  std::string text = printToString(attr), labels;
+  StringRef body = text;
+  if (!body.consume_front("#stablehlo.conv<") || !body.consume_back(">"))
+    return std::nullopt;
+  for (char c : body)
+    if (!llvm::isSpace(c) && !StringRef("[],").contains(c))
+      labels += c == 'x' ? '_' : c;
+  return parseConvolutionLabels(labels);
+}
+
+std::string mhlo_ext::spellStablehloLabels(const ConvolutionLabels &labels) {
+  auto spell = [&](size_t index) {
+    std::string text;
+    for (char label : getLabels(labels, index))
+      text += (text.empty() ? "[" : ", ") + std::string(1, label);
+    return text + "]";
+  };
+  return ".conv<" + spell(0) + "x" + spell(1) + "->" + spell(2) + ">";
 }

@@ -1,0 +1,77 @@
+"""Shows how each pass grows from 100,000 to 1,000,000 ops. Usage: scaling.py [SHAPE...]"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from large_programs import SHAPES, small_functions
+from timing import run_driver, run_json
+
+SIZES = [100_000, 1_000_000]
+RUNS = 2
+LAYOUTS = "xla-layout-assign{row-major=dot}"
+# The pipeline that is timed, and the one that prepares the program for it.
+PASSES = {
+    "inline": ["xla-inline"],
+    "expand": ["xla-expand-implicit-broadcasts"],
+    "isolate": ["xla-domain-isolate"],
+    "domain-verify": ["xla-domain-verify", "xla-domain-isolate"],
+    "domain-remove": ["xla-domain-remove", "xla-domain-isolate"],
+    "layout-assign": [LAYOUTS],
+    "layout-verify": ["xla-layout-verify{row-major=dot}", LAYOUTS],
+    "materialize": ["xla-layout-materialize", LAYOUTS],
+    "schedule": ["xla-memory-schedule"],
+    "rematerialize": ["xla-rematerialize{max-extra-flops=2%}"],
+    "graph-dump": [f"xla-graph-dump{{path={os.devnull}}}"],
+    "legalize": ["xla-legalize-to-stablehlo"],
+}
+
+
+def measure(program: Path, pipelines: list[str]) -> tuple[float, float]:
+    """The pass's best time, and the peak megabytes of its process."""
+    runs = [run_json([os.environ["TIME_PASS"], program, *pipelines]) for _ in range(RUNS)]
+    return min(run["pass_seconds"] for run in runs), min(run["megabytes"] for run in runs)
+
+
+def print_row(label: str, small: tuple[float, float], large: tuple[float, float]) -> None:
+    print(
+        f"{label:32}{large[0]:8.2f} s {large[0] / small[0]:6.1f}x"
+        f"{large[1]:8.0f} MB {large[1] / small[1]:5.1f}x",
+        flush=True,
+    )
+
+
+def compare_threads(scratch: Path) -> None:
+    """On public functions that never call each other, which only MLIR can spell."""
+    hlo, program = scratch / "independent.hlo", scratch / "independent.mlir"
+    hlo.write_text("\n".join(small_functions(200, 1000)))
+    run_driver(hlo, "-o", program)
+    program.write_text(program.read_text().replace("func.func private", "func.func"))
+    for name in ("expand", "isolate", "layout-assign", "schedule"):
+        alone, both = (
+            min(
+                run_json([os.environ["TIME_PASS"], *flags, program, *PASSES[name]])["pass_seconds"]
+                for _ in range(RUNS)
+            )
+            for flags in ([], ["--threads"])
+        )
+        print(f"independent functions, {name:16} {alone / both:4.2f} times as fast with threads")
+
+
+def main() -> None:
+    print(f"{f'at {SIZES[1]:,} ops, and over {SIZES[0]:,}':32}{'time':>18}{'memory':>18}")
+    with tempfile.TemporaryDirectory() as scratch:
+        programs = [Path(scratch, f"{size}.hlo") for size in SIZES]
+        for shape in [name for name in sys.argv[1:] if name in SHAPES] or SHAPES:
+            for program, size in zip(programs, SIZES, strict=True):
+                program.write_text("\n".join(SHAPES[shape](size)))
+            for name, pipelines in PASSES.items():
+                print_row(f"{shape}, {name}", *(measure(p, pipelines) for p in programs))
+            flags = ["-xla-optimize=row-major=dot", "--emit-hlo", "-o", os.devnull]
+            print_row(f"{shape}, optimize (whole run)", *(run_driver(p, *flags) for p in programs))
+        compare_threads(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,5 @@
+filegroup(
+    name = "reference",
+    srcs = glob(["reference/*.md"]),
+    visibility = ["//test:__pkg__"],
+)

@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.20)
+project(Host C CXX)
+# The host links nothing of mhlo_ext. It loads the plugin when it runs.
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+
+include(${LLVM_CMAKE_DIR}/AddLLVM.cmake)
+include(${LLVM_CMAKE_DIR}/TableGen.cmake)
+include(${MLIR_CMAKE_DIR}/AddMLIR.cmake)
+include_directories(${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_target(mlir-headers)
+set(LLVM_TARGET_DEFINITIONS Host.td)
+mlir_tablegen(HostAttrs.h.inc -gen-attrdef-decls)
+mlir_tablegen(HostAttrs.cpp.inc -gen-attrdef-defs)
+add_mlir_dialect(Host stablehlo)
+add_executable(host-opt Host.cpp)
+add_dependencies(host-opt MLIRHostIncGen)
+target_compile_features(host-opt PRIVATE cxx_std_17)
+target_link_libraries(host-opt MLIR LLVM)

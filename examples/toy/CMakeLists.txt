@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.20)
+project(Toy C CXX)
+find_package(MhloExt 0.1 REQUIRED)
+
+include(${LLVM_CMAKE_DIR}/AddLLVM.cmake)
+include(${LLVM_CMAKE_DIR}/TableGen.cmake)
+include(${MLIR_CMAKE_DIR}/AddMLIR.cmake)
+include_directories(${MhloExt_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_target(mlir-headers)
+add_mlir_dialect(Toy toy)
+add_executable(toy-opt Toy.cpp)
+add_dependencies(toy-opt MLIRToyIncGen)
+target_link_libraries(toy-opt MhloExt::MhloExt)

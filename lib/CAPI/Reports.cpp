@@ -1,0 +1,49 @@
+//===- Reports.cpp - Figures and reports, in C ----------------------------===//
+
+#include "mhlo_ext-c/Reports.h"
+
+#include "mhlo_ext/Transforms/Analyses.h"
+#include "mhlo_ext/Transforms/LayoutTarget.h"
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/CAPI/Utils.h"
+
+using namespace mlir::mhlo_ext;
+using mlir::detail::CallbackOstream;
+
+int64_t mlirMhloExtMeasurePeak(MlirModule module) {
+  return measurePeak(unwrap(module)).value_or(-1);
+}
+
+int64_t mlirMhloExtMeasureMovedBytes(MlirModule module) {
+  return measureMovedBytes(unwrap(module));
+}
+
+MlirLogicalResult mlirMhloExtPrintMemoryReport(MlirModule module,
+                                               MlirStringCallback callback,
+                                               void *userData) {
+  CallbackOstream os(callback, userData);
+  return wrap(printMemoryReport(unwrap(module), os));
+}
+
+MlirLogicalResult mlirMhloExtPrintLayoutReport(MlirModule module,
+                                               MlirStringRef target,
+                                               MlirStringCallback callback,
+                                               void *userData) {
+  llvm::Expected<LayoutTarget> parsed =
+      target.length ? LayoutTarget::fromJson(unwrap(target)) : LayoutTarget();
+  if (!parsed) {
+    mlir::emitError(unwrap(module).getLoc())
+        << "cannot read the target: " << toString(parsed.takeError());
+    return mlirLogicalResultFailure();
+  }
+  CallbackOstream os(callback, userData);
+  return wrap(printLayoutReport(unwrap(module), *parsed, os));
+}
+
+MlirLogicalResult mlirMhloExtPrintReshardingReport(MlirModule module,
+                                                   MlirStringCallback callback,
+                                                   void *userData) {
+  CallbackOstream os(callback, userData);
+  return wrap(printReshardingReport(unwrap(module), os));
+}

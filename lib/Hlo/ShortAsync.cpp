@@ -1,0 +1,122 @@
+//===- ShortAsync.cpp - Asynchronous ops in short form --------------------===//
+
+#include "lib/Hlo/ShortAsync.h"
+
+#include "lib/Hlo/AttributeReader.h"
+#include "lib/IR/OpSupport.h"
+#include "lib/IR/Verbatim.h"
+#include "lib/IR/Words.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/Verifier.h"
+
+using namespace mlir;
+using namespace mlir::mhlo_ext;
+using namespace mlir::mhlo_ext::hlo;
+
+/// The start has the inner op's attributes, all as text.
+static ParseResult readAttributes(Operation *start, const Opcode &opcode,
+                                  Attributes &attrs) {
+  attrs.verbatim =
+      NamedAttrList(start->getAttrOfType<DictionaryAttr>(kVerbatimAttrName));
+  for (const Field &field : opcode.fields) {
+    Attribute value = attrs.verbatim.erase(field.key);
+    auto text = dyn_cast_if_present<StringAttr>(value);
+    if (!text) {
+      if (value)
+        attrs.structured.set(field.getName(), value);
+      continue;
+    }
+    auto onError = [&](const char *) {
+      return std::move(start->emitError() << field.key << ": ");
+    };
+    TextCursor cursor(text, onError);
+    ShapeReader shapes(cursor, start->getContext());
+    if (AttributeReader(cursor, shapes, start->getContext())
+            .parseField(field, attrs) ||
+        cursor.expectEnd())
+      return failure();
+  }
+  attrs.seal(start->getContext());
+  return success();
+}
+
+static FailureOr<StringAttr> wrapInnerOp(Operation *start, const Opcode &opcode,
+                                         SymbolTable &symbols) {
+  Type tuple = start->getResult(0).getType(), result = getTypeAt(tuple, {1});
+  if (!result)
+    return start->emitError()
+           << "the result of " << opcode.spelling
+           << "-start must be a tuple of operands and result, but is " << tuple;
+  Attributes attrs;
+  if (readAttributes(start, opcode, attrs))
+    return failure();
+  SmallVector<LayoutAttr> layouts =
+      unpackLayouts(getLayoutAttr(start->getResult(0)), tuple);
+  if (Attribute packed = packLayouts(
+          ArrayRef(layouts).slice(getLeafTypes(getTypeAt(tuple, {0})).size(),
+                                  getLeafTypes(result).size())))
+    attrs.structured.set(kLayoutAttrName, packed);
+
+  OperandRange operands = getDataOperands(start);
+  auto function = func::FuncOp::create(
+      start->getLoc(), "async_" + opcode.op.stripDialect().str(),
+      FunctionType::get(start->getContext(), operands.getTypes(), result));
+  function.setPrivate();
+  StringAttr name = symbols.insert(function);
+  OpBuilder builder = OpBuilder::atBlockEnd(function.addEntryBlock());
+  for (auto [index, operand] : llvm::enumerate(operands))
+    if (Attribute layout = getLayoutAttr(operand))
+      function.setArgAttr(index, kLayoutAttrName, layout);
+  OperationState state(start->getLoc(), opcode.op);
+  state.addTypes(result);
+  state.attributes = std::move(attrs.structured);
+  if (failed(addHloOperands(state, function.getArguments(), {}, [&] {
+        return std::move(start->emitError() << opcode.spelling << "-start ");
+      }))) {
+    symbols.erase(function);
+    return failure();
+  }
+  func::ReturnOp::create(builder, start->getLoc(),
+                         builder.create(state)->getResults());
+  return name;
+}
+
+LogicalResult hlo::expandShortAsyncOps(ModuleOp module) {
+  OpcodeTable opcodes(module.getContext());
+  SmallVector<Operation *> unknown;
+  module.walk([&](Operation *op) {
+    if (op->getName() == opcodes.lookup("unknown").op)
+      unknown.push_back(op);
+  });
+  if (unknown.empty())
+    return success();
+  SymbolTable symbols(module);
+  for (Operation *op : unknown) {
+    auto [inner, step] =
+        op->getAttrOfType<StringAttr>("opcode").getValue().rsplit('-');
+    const Opcode &opcode = opcodes.lookup(inner);
+    if (!isOneOf(step, "start update done") || opcodes.isUnknown(opcode))
+      continue;
+    OpBuilder builder(op);
+    OperationState state(op->getLoc(),
+                         opcodes.lookup(("async-" + step).str()).op);
+    state.addTypes(op->getResultTypes());
+    state.addAttributes(op->getDiscardableAttrDictionary().getValue());
+    if (step == "start") {
+      FailureOr<StringAttr> callee = wrapInnerOp(op, opcode, symbols);
+      if (failed(callee))
+        return failure();
+      state.attributes.set(kVerbatimAttrName,
+                           builder.getDictionaryAttr(
+                               {{"calls", FlatSymbolRefAttr::get(*callee)}}));
+    }
+    OperandRange data = getDataOperands(op);
+    if (failed(addHloOperands(state, data,
+                              op->getOperands().drop_front(data.size()),
+                              [&] { return op->emitError(); })))
+      return failure();
+    op->replaceAllUsesWith(builder.create(state));
+    op->erase();
+  }
+  return verify(module);
+}
