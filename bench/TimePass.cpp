@@ -44,7 +44,8 @@ int main(int argc, char **argv) {
   cl::opt<std::string> path(cl::Positional, cl::Required, cl::desc("FILE"));
   cl::opt<std::string> timed(cl::Positional, cl::desc("PIPELINE"));
   cl::opt<std::string> before(cl::Positional, cl::desc("PIPELINE-BEFORE-IT"));
-  cl::opt<bool> threads("threads", cl::desc("Use all cores, as XLA does not"));
+  cl::opt<bool> threads("all-cores",
+                        cl::desc("Use all cores, as XLA does not"));
   cl::ParseCommandLineOptions(argc, argv);
   std::string error;
   std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(path, &error);

@@ -54,7 +54,7 @@ def compare_threads(scratch: Path) -> None:
                 run_json([os.environ["TIME_PASS"], *flags, program, *PASSES[name]])["pass_seconds"]
                 for _ in range(RUNS)
             )
-            for flags in ([], ["--threads"])
+            for flags in ([], ["--all-cores"])
         )
         print(f"independent functions, {name:16} {alone / both:4.2f} times as fast with threads")
 

@@ -48,9 +48,16 @@ static ParseResult parseDeviceIds(TextCursor &cursor,
     return cursor.parseIntegers('[', ']', ids);
   if (cursor.peek() != '[')
     return failure(cursor.parseIntegers(ids) || cursor.expect(')'));
+  // These get listed, so a few bytes must not stand for millions.
+  constexpr int64_t kMaxListedDevices = 1 << 17;
+  const char *start = cursor.position();
   DeviceOrder devices;
   if (parseDeviceIota(cursor, devices))
     return failure();
+  if (devices.size() > kMaxListedDevices)
+    return cursor.emitError(start)
+           << "this iota has " << devices.size()
+           << " devices; the limit in device_ids is " << kMaxListedDevices;
   for (int64_t position : llvm::seq(devices.size()))
     ids.push_back(devices[position]);
   return cursor.expect(')');

@@ -1,4 +1,4 @@
-//===- Nesting.h - A limit that MLIR's parser lacks -------------*- C++ -*-===//
+//===- Nesting.h - Limits that MLIR's parser lacks --------------*- C++ -*-===//
 
 #ifndef MHLO_EXT_LIB_IR_NESTING_H
 #define MHLO_EXT_LIB_IR_NESTING_H
@@ -6,13 +6,20 @@
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <optional>
+#include <string>
+
 namespace mlir::mhlo_ext {
 
-inline constexpr unsigned kMaxBracketDepth = 1000;
+struct DeepNesting {
+  size_t offset;
+  std::string message;
+};
 
-/// The first bracket in MLIR text that is nested past the limit, or null. The
-/// parser recurses at each, so text from outside is checked before it is read.
-const char *findDeepNesting(StringRef text);
+/// The first place in MLIR text where brackets or aliases nest past a limit.
+/// The parser and the printer recurse at each, and aliases can double a type on
+/// every line, so text from outside is checked before it is read.
+std::optional<DeepNesting> findDeepNesting(StringRef text);
 
 } // namespace mlir::mhlo_ext
 

@@ -36,7 +36,7 @@ bool MinCut::findLevels() {
 
 /// From the source it takes any edge, not only the shortest way. That serves
 /// paths of many lengths in one phase.
-int64_t MinCut::pushBlockingFlow() {
+int64_t MinCut::pushBlockingFlow(uint64_t maxWork) {
   std::vector<unsigned> numTried(numNodes), path;
   int64_t total = 0;
   while (true) {
@@ -52,6 +52,8 @@ int64_t MinCut::pushBlockingFlow() {
       }
       total += flow;
       work += path.size();
+      if (work > maxWork)
+        return total;
       path.erase(narrowest, path.end());
     } else if (numTried[node] < leaving[node].size()) {
       ++work;
@@ -71,15 +73,15 @@ int64_t MinCut::pushBlockingFlow() {
   }
 }
 
-int64_t MinCut::solve() {
+int64_t MinCut::solve(uint64_t maxWork) {
   std::vector<std::pair<unsigned, unsigned>> pairs;
   pairs.reserve(edges.size());
   for (unsigned edge = 0; edge < edges.size(); ++edge)
     pairs.emplace_back(edges[edge ^ 1].to, edge);
   leaving = Lists(numNodes, pairs);
   int64_t cost = fixedCost;
-  while (findLevels())
-    cost += pushBlockingFlow();
+  while (findLevels() && work <= maxWork)
+    cost += pushBlockingFlow(maxWork);
   return cost;
 }
 

@@ -21,8 +21,10 @@ public:
   unsigned addNode() { return numNodes++; }
   void addEdge(unsigned from, unsigned to, int64_t capacity);
 
-  /// The cost of the cut.
-  int64_t solve();
+  /// The cost of the cut; or if that takes more than `maxWork`, a lower bound.
+  int64_t solve(uint64_t maxWork = std::numeric_limits<uint64_t>::max());
+  /// Whether it found the cut, and so has sides.
+  bool isSolved() const { return levels[kSource] == kNone; }
 
   /// The source's side of a minimum cut that has as many of `wanted` as any.
   llvm::BitVector getSourceSide(llvm::ArrayRef<unsigned> wanted) const;
@@ -38,7 +40,7 @@ private:
   };
 
   bool findLevels();
-  int64_t pushBlockingFlow();
+  int64_t pushBlockingFlow(uint64_t maxWork);
   void spread(llvm::BitVector &reached, std::vector<unsigned> stack,
               bool backwards) const;
 

@@ -21,6 +21,10 @@ using llvm::ArrayRef;
 
 /// Up to this many moments, a problem gets the same work, and so more passes.
 constexpr unsigned kSmallProblem = 256;
+/// How many steps of a cut count as one of a pass over the problem.
+constexpr unsigned kCutSteps = 8;
+/// A cut may take this many passes, whatever the effort.
+constexpr uint64_t kLeastPassesOfCut = 100;
 
 namespace {
 class Search {
@@ -70,7 +74,7 @@ private:
   std::vector<int64_t> ceilings;
   int64_t measuredPeak = 0;
   SearchResult best;
-  uint64_t work = 0;
+  uint64_t work = 0, maxCutWork = 0;
 };
 } // namespace
 
@@ -212,8 +216,12 @@ int64_t Search::relieve(unsigned pivot, unsigned earlier) {
   if (earlier != kNone)
     cut.addEdge(MinCut::kSource, nodes[earlier], MinCut::kUncuttable);
   int64_t bytes = priceLeases(pivot, cut);
-  bytes += cut.solve();
-  work += problem.numMoments + cut.getWork() / 8;
+  bytes += cut.solve(maxCutWork);
+  work += problem.numMoments + cut.getWork() / kCutSteps;
+  // On a very deep program a cut is quadratic. Its flow is a bound all the
+  // same.
+  if (!cut.isSolved())
+    return bytes;
 
   llvm::BitVector before = cut.getSourceSide(alreadyBefore);
   for (const Window &window : windows) {
@@ -308,6 +316,8 @@ void Search::raiseBoundByPairs(uint64_t limit) {
 
 SearchResult Search::run(ArrayRef<std::vector<Order>> starts, uint64_t effort) {
   uint64_t budget = effort * std::max(problem.numMoments, kSmallProblem);
+  maxCutWork = kCutSteps * std::max(effort, kLeastPassesOfCut) *
+               std::max(problem.numMoments, kSmallProblem);
   best.peak = std::numeric_limits<int64_t>::max();
   llvm::SmallVector<std::pair<int64_t, const std::vector<Order> *>> ranked;
   for (const std::vector<Order> &start : starts) {

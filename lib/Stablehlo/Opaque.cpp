@@ -148,6 +148,8 @@ static void printInFull(OpAsmPrinter &printer, Attribute attr) {
 
 ParseResult stand_in::parseStripped(OpAsmParser &parser, Attribute &attr,
                                     StringRef name) {
+  if (succeeded(parser.parseOptionalLParen()))
+    return failure(parser.parseAttribute(attr) || parser.parseRParen());
   if (*parser.getCurrentLocation().getPointer() != '<')
     return parser.parseAttribute(attr);
   std::string text;
@@ -162,10 +164,10 @@ void stand_in::printStripped(OpAsmPrinter &printer, Operation *, Attribute attr,
                              StringRef name) {
   std::optional<StringRef> text = matchOpaque(attr, name.split('.').second);
   if (StringRef rest = text.value_or("");
-      consumeBracketedText(rest, '<', '>') && rest.empty())
-    printer << *text;
-  else
-    printInFull(printer, attr);
+      consumeBracketedText(rest, '<', '>') && rest.trim().empty())
+    printer << text->rtrim();
+  else // After an operand, a bare `#` would start the number of a result.
+    printer << '(' << attr << ')';
 }
 
 ParseResult stand_in::parseCase(OpAsmParser &parser, Attribute &attr,

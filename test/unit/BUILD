@@ -17,6 +17,7 @@ load("//bazel:defs.bzl", "COPTS")
         ("DimensionOrdersTest", "//lib/Solvers"),
         ("HostTest", "//:mhlo_ext"),
         ("LayoutSearchTest", "//:mhlo_ext"),
+        ("MinCutTest", "//lib/Solvers"),
         ("OptimalOrderTest", "//lib/Solvers"),
         ("OrderSearchTest", "//:mhlo_ext"),
         ("OrdersTest", "//lib/Solvers"),

@@ -23,6 +23,18 @@ static LogicalResult report(StringRef verb, StringRef path,
   return failure();
 }
 
+static LogicalResult checkNesting(StringRef text, StringRef file) {
+  std::optional<mhlo_ext::DeepNesting> deep = mhlo_ext::findDeepNesting(text);
+  if (!deep)
+    return success();
+  StringRef before = text.take_front(deep->offset);
+  std::string place = (file + ":" + Twine(before.count('\n') + 1) + ":" +
+                       Twine(before.size() - before.rfind('\n')))
+                          .str();
+  llvm::WithColor::error(llvm::errs(), place) << deep->message << '\n';
+  return failure();
+}
+
 std::unique_ptr<llvm::MemoryBuffer> mhlo_ext::readInput(StringRef path) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file) {
@@ -40,19 +52,9 @@ std::unique_ptr<llvm::MemoryBuffer> mhlo_ext::readInput(StringRef path) {
     (void)report("read", path, reason);
     return nullptr;
   }
-  if (const char *deep = isHloText(text) || text.starts_with("ML\xEFR")
-                             ? nullptr
-                             : findDeepNesting(text)) {
-    StringRef before = text.take_front(deep - text.data());
-    llvm::WithColor::error(llvm::errs(),
-                           ((*file)->getBufferIdentifier() + ":" +
-                            Twine(before.count('\n') + 1) + ":" +
-                            Twine(before.size() - before.rfind('\n')))
-                               .str())
-        << "brackets nest deeper than the limit of " << kMaxBracketDepth
-        << '\n';
+  if (!isHloText(text) && !text.starts_with("ML\xEFR") &&
+      failed(checkNesting(text, (*file)->getBufferIdentifier())))
     return nullptr;
-  }
   if (text.data() == bytes.data())
     return std::move(*file);
   return llvm::MemoryBuffer::getMemBufferCopy(text,

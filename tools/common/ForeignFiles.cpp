@@ -46,6 +46,10 @@ StringRef mhlo_ext::explainForeignFile(StringRef bytes) {
            "with "
            "--xla_dump_hlo_as_text, or in JAX call as_text() on what you "
            "lowered";
+  if (head.starts_with("\x1B[") ||
+      bytes.take_front(1 << 16).contains("\n\x1B["))
+    return "it has a terminal's colour codes; sed 's/\\x1b\\[[0-9;]*m//g' "
+           "takes them out";
   if (isBinary && bytes.contains(kBytecodeMagic) &&
       bytes.contains("StableHLO_v"))
     return "it wraps a portable artifact of StableHLO, as jax.export writes "
