@@ -35,31 +35,35 @@ std::optional<StringRef> stand_in::matchOpaque(Attribute attr,
   return data;
 }
 
-/// Consumes any one token that these dialects' attributes use, and says how it
-/// changes the depth of brackets.
-static std::optional<int> skipToken(AsmParser &parser) {
-  if (!parser.parseOptionalLess() || !parser.parseOptionalLSquare() ||
-      !parser.parseOptionalLBrace() || !parser.parseOptionalLParen())
-    return 1;
-  if (!parser.parseOptionalGreater() || !parser.parseOptionalRSquare() ||
-      !parser.parseOptionalRBrace() || !parser.parseOptionalRParen())
-    return -1;
+static constexpr StringLiteral kOpeners = "<[{(", kClosers = ">]})";
+
+/// Keeps the closers that are due. Returns false if `c` is another.
+static bool trackBracket(char c, SmallVectorImpl<char> &due) {
+  if (size_t index = kOpeners.find(c); index != StringRef::npos)
+    due.push_back(kClosers[index]);
+  return !kClosers.contains(c) || (!due.empty() && due.pop_back_val() == c);
+}
+
+/// Consumes any one token that these dialects' attributes use.
+static bool skipToken(AsmParser &parser) {
   std::string word;
   StringAttr symbol;
-  APInt integer;
-  if (!parser.parseOptionalComma() || !parser.parseOptionalEqual() ||
+  if (!parser.parseOptionalLess() || !parser.parseOptionalLSquare() ||
+      !parser.parseOptionalLBrace() || !parser.parseOptionalLParen() ||
+      !parser.parseOptionalGreater() || !parser.parseOptionalRSquare() ||
+      !parser.parseOptionalRBrace() || !parser.parseOptionalRParen() ||
+      !parser.parseOptionalComma() || !parser.parseOptionalEqual() ||
       !parser.parseOptionalColon() || !parser.parseOptionalQuestion() ||
       !parser.parseOptionalKeywordOrString(&word) ||
       !parser.parseOptionalSymbolName(symbol))
-    return 0;
+    return true;
   // MLIR lets space follow a minus, which would make it two tokens here.
   const char *next = parser.getCurrentLocation().getPointer();
   if (next[0] == '-' && !llvm::isDigit(next[1]))
-    return std::nullopt;
+    return false;
+  APInt integer;
   OptionalParseResult parsed = parser.parseOptionalInteger(integer);
-  if (parsed.has_value() && succeeded(*parsed))
-    return 0;
-  return std::nullopt;
+  return parsed.has_value() && succeeded(*parsed);
 }
 
 /// The source of one token, given all the text up to the next.
@@ -77,16 +81,15 @@ ParseResult stand_in::parseBracketedText(AsmParser &parser, char open,
   if (*position() != open)
     return parser.emitError(parser.getCurrentLocation())
            << "expected '" << Twine(open) << "'";
-  for (int depth = 0;;) {
+  for (SmallVector<char> due;;) {
     const char *start = position();
-    std::optional<int> change = skipToken(parser);
-    if (!change || (depth + *change == 0 && *start != close))
+    char expected = due.empty() ? close : due.back();
+    if (*start == '\0' || !skipToken(parser) || !trackBracket(*start, due))
       return parser.emitError(SMLoc::getFromPointer(start))
-             << "expected '" << Twine(close) << "'";
+             << "expected '" << Twine(expected) << "'";
     StringRef source(start, position() - start), token = trimToken(source);
     text += token;
-    depth += *change;
-    if (depth == 0)
+    if (due.empty())
       return success();
     if (token.size() != source.size())
       text += ' ';
@@ -101,19 +104,24 @@ static bool isKeyword(StringRef text) {
          });
 }
 
+static bool consumeRestOfString(StringRef &text) {
+  while (!text.consume_front("\"")) {
+    if (text.consume_front("\\") && !text.empty() &&
+        !StringRef("\"\\nt").contains(text.front()) &&
+        !llvm::all_of(text.take_front(2), llvm::isHexDigit))
+      return false;
+    if (text.empty() || StringRef("\n\v\f").contains(text.front()))
+      return false;
+    text = text.drop_front();
+  }
+  return true;
+}
+
 /// Takes a name, a string or a number off `text`, if MLIR's lexer would.
 static bool consumeAtom(StringRef &text) {
   bool isSymbol = text.consume_front("@");
-  if (text.consume_front("\"")) {
-    for (; !text.empty() && text.front() != '"'; text = text.drop_front())
-      if (text.front() == '\\'
-              ? text.size() < 3 ||
-                    !(llvm::all_of(text.substr(1, 2), llvm::isHexDigit) ||
-                      StringRef("nt").contains(text[1]))
-              : !llvm::isPrint(text.front()))
-        return false;
-    return text.consume_front("\"");
-  }
+  if (text.consume_front("\""))
+    return consumeRestOfString(text);
   bool isNegative = !isSymbol && text.consume_front("-");
   StringRef word = text.take_while(
       [](char c) { return llvm::isAlnum(c) || StringRef("_$.").contains(c); });
@@ -125,7 +133,7 @@ static bool consumeAtom(StringRef &text) {
 bool stand_in::consumeBracketedText(StringRef &text, char open, char close) {
   if (!text.starts_with(open))
     return false;
-  for (int depth = 0; !text.empty();) {
+  for (SmallVector<char> due; !text.empty();) {
     char c = text.front();
     if (!StringRef("<[{()}]>,=:? \t\r\n").contains(c)) {
       if (!consumeAtom(text))
@@ -133,8 +141,9 @@ bool stand_in::consumeBracketedText(StringRef &text, char open, char close) {
       continue;
     }
     text = text.drop_front();
-    depth += StringRef("<[{(").contains(c) - StringRef(")}]>").contains(c);
-    if (depth == 0)
+    if (!trackBracket(c, due))
+      return false;
+    if (due.empty())
       return c == close;
   }
   return false;

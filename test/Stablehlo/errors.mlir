@@ -8,6 +8,11 @@ func.func @shapes(%x: tensor<4xf32>, %y: tensor<3xf32>) {
 
 // -----
 
+// expected-error @+1 {{expected ']'}}
+sdy.mesh @mesh = <["x"=2)>
+
+// -----
+
 func.func @permutation(%x: tensor<2x3xf32>) {
   // expected-error @+1 {{has 2 in its permutation, but the rank is 2}}
   %0 = stablehlo.transpose %x, dims = [0, 2] : (tensor<2x3xf32>) -> tensor<2x3xf32>

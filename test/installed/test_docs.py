@@ -7,6 +7,7 @@ A `text` block right after one is what it prints.
 import os
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -26,7 +27,10 @@ def name_of(page):
 def test_commands_run(page, prefix, tmp_path):
     (tmp_path / "dev").symlink_to(ROOT / "dev")
     shutil.copytree(EXAMPLES, tmp_path / "examples")
-    path = os.pathsep.join([str(prefix / "bin"), os.environ["PATH"], os.environ["JAX_BIN"]])
+    # This Python has JAX.
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python").symlink_to(sys.executable)
+    path = os.pathsep.join([str(prefix / "bin"), str(tmp_path / "bin"), os.environ["PATH"]])
     for commands, shown in BLOCK.findall(page.read_text()):
         for command in LONG.findall(commands):
             assert f"\n  {command} " in run(ROOT / "dev", "help")

@@ -51,7 +51,14 @@ find_debian_dependencies() (
   cd "$1" || exit
   # dpkg-shlibdeps expects to run in a source package.
   mkdir debian && touch debian/control
-  dpkg-shlibdeps -O --warnings=0 usr/bin/* usr/lib/*.so | sed -n 's/^shlibs:Depends=//p'
+  # LLVM's directory has only links to these libraries, which belong to other packages.
+  local package version
+  version=$(dpkg-query --show --showformat='${source:Upstream-Version}' libllvm22) || exit
+  for package in "libLLVM libllvm22" "libMLIR libmlir-22"; do
+    echo "${package% *} ${version%.*} ${package#* } (>= 1:$version)"
+  done >debian/shlibs.local
+  dpkg-shlibdeps -O --warnings=0 usr/bin/* usr/lib/*.so 2> >(grep -v "should already be installed" >&2) |
+    sed -n 's/^shlibs:Depends=//p'
   rm -r debian
 )
 

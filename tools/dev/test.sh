@@ -44,7 +44,7 @@ junit_count() {
 
 run_installed_pytest() (
   use_bazels_jdk
-  BAZEL=$bazel JAX_BIN=${jax_python%/*} run_jax_python -m pytest "$root/test/installed" "$@"
+  BAZEL=$bazel run_jax_python -m pytest "$root/test/installed" "$@"
 )
 
 # Usage: tally_pytest COMMAND REPORT
