@@ -72,7 +72,9 @@ static StringRef trimToken(StringRef text) {
   if (size_t open = text.take_front(2).find('"'); open != StringRef::npos)
     for (quoted = open + 1; quoted < text.size() && text[quoted] != '"';)
       quoted += text[quoted] == '\\' ? 2 : 1;
-  return text.take_front(text.find_first_of(" \t\r\n/", quoted));
+  // To MLIR's lexer, a null character is white space too.
+  constexpr StringLiteral kEnds = StringLiteral::withInnerNUL(" \t\r\n/\0");
+  return text.take_front(text.find_first_of(kEnds, quoted));
 }
 
 ParseResult stand_in::parseBracketedText(AsmParser &parser, char open,

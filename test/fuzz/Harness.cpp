@@ -91,10 +91,9 @@ void fuzzing::tryPipeline(ModuleOp module, StringRef pipeline) {
 
 void fuzzing::tryPasses(ModuleOp module, uint64_t choice) {
   static constexpr StringLiteral kPipelines[] = {
-      "xla-optimize{row-major=dot conv=nhwc}",
+      "xla-optimize{row-major=dot conv=nhwc layout-algorithm=propagate}",
       "xla-domain-isolate,xla-domain-verify,xla-domain-remove",
-      "xla-layout-assign{target=cpu "
-      "algorithm=propagate},xla-layout-materialize",
+      "xla-layout-assign{target=cpu},xla-layout-materialize",
       "xla-memory-schedule{algorithm=list},xla-rematerialize{limit=50%}",
       "xla-graph-dump,xla-graph-dump{format=graphdef}",
       "xla-legalize-to-stablehlo{elided-constants-as-parameters}",

@@ -85,7 +85,8 @@ static std::vector<Task> toTasks(const Graph &graph) {
 }
 
 TEST(OptimalOrder, IsFoundAndNeverBelowTheBound) {
-  for (unsigned seed : llvm::seq(600U)) {
+  // The sanitizers make the search far slower.
+  for (unsigned seed : llvm::seq(LLVM_ADDRESS_SANITIZER_BUILD ? 18U : 600U)) {
     Graph graph = makeGraph(seed, 9 + seed % 6);
     TaskOrder found = llvm::cantFail(orderTasks(toTasks(graph), 10000));
     int64_t optimum = findOptimum(graph);

@@ -47,10 +47,10 @@ run_installed_pytest() (
   BAZEL=$bazel run_jax_python -m pytest "$root/test/installed" "$@"
 )
 
-# Usage: tally_pytest COMMAND REPORT
+# Usage: tally_pytest COMMAND REPORT [ARGS...]
 tally_pytest() {
   local report=$2 status=0 broken
-  "$1" --junit-xml="$report" || status=$?
+  "$1" --junit-xml="$report" "${@:3}" || status=$?
   broken=$(($(junit_count "$report" failures) + $(junit_count "$report" errors)))
   tally "$status" $(($(junit_count "$report" tests) - $(junit_count "$report" skipped) - broken)) "$broken"
 }
@@ -63,17 +63,15 @@ node_count() {
 
 run_viewer_tests() {
   local log=$1 status=0
+  build_quietly //tools:mhlo-ext-view || { tally 1 0 0 && return; }
   MHLO_EXT_VIEW=$built/tools/mhlo-ext-view NO_COLOR=1 run_npm test | tee "$log" || status=$?
   tally "$status" "$(node_count "$log" pass)" \
     $(($(node_count "$log" fail) + $(node_count "$log" cancelled)))
 }
 
 command_test() {
-  case $* in
-    '') ;;
-    --sanitize) use_sanitizers ;;
-    *) die "usage: ./dev test [--sanitize]" ;;
-  esac
+  [[ $# == 0 || $* == --sanitize ]] || die "usage: ./dev test [--sanitize]"
+  (($# == 0)) || use_sanitizers
   require_build_tools libgtest-dev libgmock-dev graphviz cmake ninja-build g++ git
   require_judges
   require_chromium
@@ -83,20 +81,17 @@ command_test() {
   trap 'rm -rf "$reports"' EXIT
 
   run_bazel_tests "$reports/bazel.json"
-  if build_oracle_tools; then
+  if ! build_oracle_tools; then
+    say "mhlo-ext-opt did not build, so the other tests cannot run"
+    tally 1 0 0
+  elif (($#)); then
+    # Under the sanitizers, the models would take hours.
+    tally_pytest run_pytest "$reports/oracle.xml" -k 'random_pipelines or device_dumps'
+  else
     tally_pytest run_pytest "$reports/oracle.xml"
-  else
-    say "mhlo-ext-opt did not build, so the oracle tests cannot run"
-    tally 1 0 0
-  fi
-  if build_quietly //tools:mhlo-ext-view; then
     run_viewer_tests "$reports/viewer.log"
-  else
-    say "mhlo-ext-view did not build, so the viewer's tests cannot run"
-    tally 1 0 0
+    tally_pytest run_installed_pytest "$reports/installed.xml"
   fi
-  # What is installed has no sanitizers.
-  (($#)) || tally_pytest run_installed_pytest "$reports/installed.xml"
   echo "$passed passed, $failed failed"
   ((failed == 0))
 }
