@@ -17,4 +17,6 @@ config.substitutions.append(("%python", sys.executable))
 render = os.path.join(config.test_source_root, "Graph", "Inputs", "render.py")
 config.substitutions.append(("%render", f"{sys.executable} {render}"))
 if runtime := os.environ.get("MHLO_EXT_PRELOAD"):
-    config.substitutions.append((r"(?<![\w/-])mlir-opt(?= )", f"env LD_PRELOAD={runtime} mlir-opt"))
+    # mlir-opt unloads the plugin before the check, so what that keeps would seem to leak.
+    command = f"env LD_PRELOAD={runtime} LSAN_OPTIONS=detect_leaks=0 mlir-opt"
+    config.substitutions.append((r"(?<![\w/-])mlir-opt(?= )", command))

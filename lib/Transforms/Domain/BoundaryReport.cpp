@@ -76,8 +76,8 @@ void BoundaryFinder::visit(DomainOp domain) {
       !domain.getUserSideAttr())
     return;
   // Uses are listed from the last that was added to the first.
-  for (OpOperand *use : llvm::reverse(
-           llvm::to_vector(llvm::make_pointer_range(domain->getUses()))))
+  auto uses = llvm::to_vector(llvm::make_pointer_range(domain->getUses()));
+  for (OpOperand *use : llvm::reverse(uses))
     if (isDataUse(*use))
       visitUse(*use, domain.getOperand(),
                cast<ShardingAttr>(domain.getOperandSideAttr()),
