@@ -26,6 +26,7 @@ def AcosOp : UnaryOp<"acos">;
 def AcoshOp : UnaryOp<"acosh">;
 def AsinOp : UnaryOp<"asin">;
 def AsinhOp : UnaryOp<"asinh">;
+def AsinAcosKernelOp : UnaryOp<"_asin_acos_kernel">;
 def AtanOp : UnaryOp<"atan">;
 def AtanhOp : UnaryOp<"atanh">;
 def BesselI1eOp : UnaryOp<"bessel_i1e">;

@@ -39,3 +39,57 @@ def ManualComputationOp : StandInOp<Sdy_Dialect, "manual_computation",
     }], "ManualRegion", [RecursiveMemoryEffects, IsolatedFromAbove]> {
   let regions = (region SizedRegion<1>:$body);
 }
+
+def NamedComputationOp : StandInOp<Sdy_Dialect, "named_computation",
+    (ins StrAttr:$name, Variadic<AnyType>:$tensors, MaybeAttr:$in_shardings,
+         MaybeAttr:$out_shardings),
+    (outs Variadic<AnyType>:$values), [{
+      `` `<` $name `>` `` `(` $tensors `)`
+      (`in_shardings` `` `=` `` custom<ShardingList>($in_shardings)^)?
+      (`out_shardings` `` `=` `` custom<ShardingList>($out_shardings)^)?
+      custom<RegionWithArguments>($body) attr-dict `:`
+      functional-type($tensors, results)
+    }], "", [RecursiveMemoryEffects, IsolatedFromAbove]> {
+  let regions = (region SizedRegion<1>:$body);
+}
+
+def ConstantOp : StandInOp<Sdy_Dialect, "constant", (ins ElementsAttr:$value),
+    (outs AnyType:$result),
+    "attr-dict custom<TypedValue>($value, type($result))", "Constant">;
+
+// The ops that Shardy's own passes make.
+class InnerOp<string mnemonic, dag attrs, string syntax>
+    : StandInOp<Sdy_Dialect, mnemonic, !con((ins AnyType:$input), attrs),
+                (outs AnyType:$result), syntax # " attr-dict `:` type($result)",
+                "", [AllTypesMatch<["input", "result"]>]>;
+
+def PropagationBarrierOp : InnerOp<"propagation_barrier",
+    (ins ConfinedAttr<I32Attr, [IntMinValue<0>, IntMaxValue<3>]>:$allowed_direction),
+    "$input `allowed_direction` `` `=` `` custom<Direction>($allowed_direction)">;
+
+def DataFlowEdgeOp : InnerOp<"data_flow_edge", (ins MaybeAttr:$sharding),
+    "$input (`sharding` `` `=` `` custom<Sharding>($sharding)^)?">;
+
+class OutSharding {
+  string syntax = " $input `out_sharding` `` `=` `` custom<Sharding>($out_sharding)";
+}
+
+def CollectivePermuteOp : InnerOp<"collective_permute",
+    (ins AnyAttr:$out_sharding), OutSharding<>.syntax>;
+
+// `axes` is written `#sdy<kind...>`, with `brackets` around the rest.
+class CollectiveOp<string mnemonic, string axes,
+                   string kind = "list_of_axis_ref_lists", string brackets = "[]">
+    : InnerOp<mnemonic, !dag(ins, [AnyAttr, AnyAttr], [axes, "out_sharding"]),
+              "custom<Axes>($" # axes # ", \"\\\"" # kind # "\\\"\", \"\\\"" #
+              brackets # "\\\"\")" # OutSharding<>.syntax>;
+
+def AllGatherOp : CollectiveOp<"all_gather", "gathering_axes">;
+def AllReduceOp
+    : CollectiveOp<"all_reduce", "reduction_axes", "axis_ref_list", "{}">;
+def AllSliceOp : CollectiveOp<"all_slice", "slicing_axes">;
+def AllToAllOp : CollectiveOp<"all_to_all", "params", "all_to_all_param_list">;
+def ReduceScatterOp : CollectiveOp<"reduce_scatter", "reduce_scatter_axes">;
+def ReplicatedToUnreducedOp
+    : CollectiveOp<"replicated_to_unreduced", "axes", "axis_ref_list", "{}">;
+def ShardedToUnreducedOp : CollectiveOp<"sharded_to_unreduced", "axes">;

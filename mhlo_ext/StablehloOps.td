@@ -106,6 +106,14 @@ def ConvolutionOp : OneResultOp<"convolution",
                      $window_reversal) `}`
     }] # FullType<>.syntax, "Convolution">;
 
+class EinsumLikeOp<string mnemonic, dag data, string operands>
+    : OneResultOp<mnemonic, !con(data, (ins StrAttr:$einsum_config)),
+                  operands # " `,` `config` `=` $einsum_config" # FullType<>.syntax>;
+
+def EinsumOp
+    : EinsumLikeOp<"einsum", (ins Array:$lhs, Array:$rhs), "$lhs `,` $rhs">;
+def UnaryEinsumOp : EinsumLikeOp<"unary_einsum", (ins Array:$operand), "$operand">;
+
 def FftOp : OneResultOp<"fft",
     (ins Array:$operand, AnyAttr:$fft_type, DenseI64ArrayAttr:$fft_length),
     "$operand `,` `type` `=`" # Case<"fft_type", "fft_type">.syntax #

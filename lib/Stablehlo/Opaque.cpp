@@ -54,6 +54,7 @@ static bool skipToken(AsmParser &parser) {
       !parser.parseOptionalRBrace() || !parser.parseOptionalRParen() ||
       !parser.parseOptionalComma() || !parser.parseOptionalEqual() ||
       !parser.parseOptionalColon() || !parser.parseOptionalQuestion() ||
+      !parser.parseOptionalArrow() ||
       !parser.parseOptionalKeywordOrString(&word) ||
       !parser.parseOptionalSymbolName(symbol))
     return true;
@@ -138,7 +139,7 @@ bool stand_in::consumeBracketedText(StringRef &text, char open, char close) {
   for (SmallVector<char> due; !text.empty();) {
     char c = text.front();
     if (!StringRef("<[{()}]>,=:? \t\r\n").contains(c)) {
-      if (!consumeAtom(text))
+      if (!text.consume_front("->") && !consumeAtom(text))
         return false;
       continue;
     }

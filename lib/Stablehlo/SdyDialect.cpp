@@ -48,6 +48,42 @@ static void printManualAxes(OpAsmPrinter &printer, Operation *,
   printWrapped(printer, attr, "{}", "manual_axes", "");
 }
 
+static ParseResult parseSharding(OpAsmParser &parser, Attribute &attr) {
+  return parseStripped(parser, attr, "sdy.sharding");
+}
+
+static void printSharding(OpAsmPrinter &printer, Operation *op,
+                          Attribute attr) {
+  printStripped(printer, op, attr, "sdy.sharding");
+}
+
+static ParseResult parseAxes(OpAsmParser &parser, Attribute &attr,
+                             StringRef kind, StringRef brackets) {
+  return parseWrapped(parser, attr, brackets, kind, "");
+}
+
+static void printAxes(OpAsmPrinter &printer, Operation *, Attribute attr,
+                      StringRef kind, StringRef brackets) {
+  printWrapped(printer, attr, brackets, kind, "");
+}
+
+static const StringRef kDirections[] = {"NONE", "FORWARD", "BACKWARD", "BOTH"};
+
+static ParseResult parseDirection(OpAsmParser &parser, IntegerAttr &attr) {
+  StringRef word;
+  if (parser.parseOptionalKeyword(&word, kDirections))
+    return parser.emitError(parser.getCurrentLocation(),
+                            "expected NONE, FORWARD, BACKWARD or BOTH");
+  attr = parser.getBuilder().getI32IntegerAttr(llvm::find(kDirections, word) -
+                                               kDirections);
+  return success();
+}
+
+static void printDirection(OpAsmPrinter &printer, Operation *,
+                           IntegerAttr attr) {
+  printer << kDirections[attr.getInt()];
+}
+
 static ParseResult parseRegionWithArguments(OpAsmParser &parser,
                                             Region &region) {
   SmallVector<OpAsmParser::Argument> arguments;

@@ -1,5 +1,7 @@
 """A program that is read and written back is the same module to XLA and to JAX."""
 
+from pathlib import Path
+
 import pytest
 
 from compare import assert_same_lines
@@ -37,3 +39,10 @@ def test_mlir_round_trip(program, driver):
         for path in (written, program)
     )
     assert_same_lines(actual, expected, "JAX's generic form")
+
+
+@pytest.mark.parametrize("flags", [[], ["--mlir-print-op-generic"]], ids=["pretty", "generic"])
+def test_rare_ops_are_the_same_to_jax(flags, driver):
+    program = Path(__file__).parent.parent / "Stablehlo/rare-ops.mlir"
+    written = driver.to_mlir(program, *flags)
+    assert generic_form(written, locations=False) == generic_form(program, locations=False)
