@@ -56,10 +56,12 @@ std::optional<std::string> mhlo_ext::nameTrivialComputation(const Graph &graph,
         return countElements(graph.nodes[node]) == 1;
       }))
     return std::nullopt;
-  std::string direction = getComparisonDirection(graph.nodes[root].op);
   StringRef opcode = graph.nodes[root].opcode;
-  if (opcode == "compare")
+  std::string direction;
+  if (opcode == "compare") {
+    direction = getComparisonDirection(graph.nodes[root].op);
     opcode = direction;
+  }
   StringRef name = llvm::StringSwitch<StringRef>(opcode)
                        .Cases({"add", "multiply"}, opcode)
                        .Case("minimum", "min")

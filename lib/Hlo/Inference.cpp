@@ -202,13 +202,15 @@ static Type inferTopK(Operation *op, RankedTensorType input) {
        RankedTensorType::get(sizes, builder.getI32Type())});
 }
 
+/// HLO's type for these results of `op`: the only one, or a tuple.
+static Type pack(Operation *op, TypeRange types) {
+  return types.size() == 1 ? types.front()
+                           : TupleType::get(op->getContext(), types);
+}
+
 /// For the ops whose result is made of their operands' types.
 static Type inferFromOperands(Operation *op, StringRef mnemonic,
                               TypeRange operands) {
-  auto pack = [&](TypeRange types) {
-    return types.size() == 1 ? types.front()
-                             : TupleType::get(op->getContext(), types);
-  };
   Type first = operands.front();
   if (mnemonic == "get_tuple_element")
     return getTypeAt(first, {getIntegerAttr(op, "index", -1)});
@@ -224,21 +226,21 @@ static Type inferFromOperands(Operation *op, StringRef mnemonic,
     return getTypeAt(first, {0});
   if (mnemonic == "recv_done")
     return getTypeAt(first, {2})
-               ? pack({getTypeAt(first, {0}), getTypeAt(first, {2})})
+               ? pack(op, {getTypeAt(first, {0}), getTypeAt(first, {2})})
                : Type();
   if (mnemonic == "triangular_solve")
     return operands.back();
   if (isOneOf(mnemonic, "batch_norm_grad batch_norm_training") &&
       operands.size() > 1)
-    return pack({first, operands[1], operands[1]});
+    return pack(op, {first, operands[1], operands[1]});
   if (mnemonic == "all_to_all" && !op->getAttr("split_dimension"))
     return TupleType::get(op->getContext(), operands);
   // With more operands, it may write in place.
   if (mnemonic == "collective_permute")
     return operands.size() == 1 ? first : Type();
   if (isOneOf(mnemonic, "all_reduce all_reduce_start all_to_all sort scatter"))
-    return pack(
-        operands.take_front(mnemonic == "scatter" ? operands.size() / 2 : -1));
+    return pack(op, operands.take_front(
+                        mnemonic == "scatter" ? operands.size() / 2 : -1));
   return {};
 }
 
@@ -246,9 +248,6 @@ Type hlo::inferResultType(Operation *op, Operation *module) {
   StringRef mnemonic = op->getName().stripDialect();
   MLIRContext *context = op->getContext();
   TypeRange operands = getDataOperands(op).getTypes();
-  auto pack = [&](TypeRange types) {
-    return types.size() == 1 ? types.front() : TupleType::get(context, types);
-  };
   if (mnemonic == "tuple")
     return TupleType::get(context, operands);
   if (isOneOf(mnemonic, "after_all outfeed send_done"))
@@ -293,11 +292,11 @@ Type hlo::inferResultType(Operation *op, Operation *module) {
       !llvm::all_of(operands, llvm::IsaPred<RankedTensorType>))
     return {};
   size_t numResults = mnemonic.starts_with("reduce") ? operands.size() / 2 : 1;
-  return pack(llvm::map_to_vector(
-      operands.take_front(numResults), [&](Type type) -> Type {
-        return RankedTensorType::get(*sizes,
-                                     cast<ShapedType>(type).getElementType());
-      }));
+  return pack(op, llvm::map_to_vector(
+                      operands.take_front(numResults), [&](Type type) -> Type {
+                        return RankedTensorType::get(
+                            *sizes, cast<ShapedType>(type).getElementType());
+                      }));
 }
 
 LogicalResult hlo::checkResultShapes(Operation *op) {

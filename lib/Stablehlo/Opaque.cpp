@@ -99,12 +99,14 @@ ParseResult stand_in::parseBracketedText(AsmParser &parser, char open,
   }
 }
 
+static bool continuesKeyword(char c) {
+  return llvm::isAlnum(c) || StringRef("_$.").contains(c);
+}
+
 static bool isKeyword(StringRef text) {
   return !text.empty() &&
          (llvm::isAlpha(text.front()) || text.front() == '_') &&
-         llvm::all_of(text, [](char c) {
-           return llvm::isAlnum(c) || StringRef("_$.").contains(c);
-         });
+         llvm::all_of(text, continuesKeyword);
 }
 
 static bool consumeRestOfString(StringRef &text) {
@@ -126,8 +128,7 @@ static bool consumeAtom(StringRef &text) {
   if (text.consume_front("\""))
     return consumeRestOfString(text);
   bool isNegative = !isSymbol && text.consume_front("-");
-  StringRef word = text.take_while(
-      [](char c) { return llvm::isAlnum(c) || StringRef("_$.").contains(c); });
+  StringRef word = text.take_while(continuesKeyword);
   text = text.drop_front(word.size());
   return (!isNegative && isKeyword(word)) ||
          (!isSymbol && !word.empty() && llvm::all_of(word, llvm::isDigit));

@@ -5,6 +5,7 @@
 #include "lib/IR/Nesting.h"
 #include "lib/IR/SavedText.h"
 #include "mhlo_ext/Hlo/HloText.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 #include "tools/common/ForeignFiles.h"
 #include "llvm/ADT/SmallString.h"
@@ -52,7 +53,7 @@ std::unique_ptr<llvm::MemoryBuffer> mhlo_ext::readInput(StringRef path) {
     (void)report("read", path, reason);
     return nullptr;
   }
-  if (!isHloText(text) && !text.starts_with("ML\xEFR") &&
+  if (!isHloText(text) && !isBytecode(llvm::MemoryBufferRef(text, path)) &&
       failed(checkNesting(text, (*file)->getBufferIdentifier())))
     return nullptr;
   if (text.data() == bytes.data())
