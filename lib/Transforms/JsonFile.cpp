@@ -3,6 +3,7 @@
 #include "lib/Transforms/JsonFile.h"
 
 #include "lib/IR/SavedText.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
@@ -19,23 +20,39 @@ llvm::Expected<std::string> mhlo_ext::readTextFile(StringRef path) {
   return decodeSavedText((*file)->getBuffer(), storage).str();
 }
 
-static bool isShallow(StringRef text) {
-  size_t depth = 0;
-  bool isQuoted = false;
-  for (size_t at = 0; at < text.size() && depth <= kMaxNesting; ++at) {
-    char c = text[at];
-    at += isQuoted && c == '\\';
-    isQuoted ^= c == '"';
-    depth += !isQuoted && (c == '[' || c == '{');
-    depth -= !isQuoted && depth > 0 && (c == ']' || c == '}');
+/// Finds what LLVM's parser would overflow its stack on, or drop in silence.
+static llvm::Error checkStructure(StringRef text) {
+  // For each open bracket, the keys directly within it.
+  SmallVector<llvm::StringSet<>, 0> open;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '[' || text[at] == '{')
+      open.emplace_back();
+    else if ((text[at] == ']' || text[at] == '}') && !open.empty())
+      open.pop_back();
+    if (open.size() > kMaxNesting)
+      return llvm::createStringError("it is nested more than " +
+                                     Twine(kMaxNesting) + " deep");
+    if (text[at] != '"')
+      continue;
+    size_t start = at;
+    while (++at < text.size() && text[at] != '"')
+      at += text[at] == '\\';
+    if (open.empty() || !text.substr(at + 1).ltrim().starts_with(":"))
+      continue;
+    // A malformed key is the parser's to report.
+    std::optional<std::string> key = llvm::expectedToOptional(
+        json::parse<std::string>(text.slice(start, at + 1)));
+    if (key && !open.back().insert(*key).second)
+      return llvm::createStringError(
+          "the key '" + *key + "' stands a second time in line " +
+          Twine(text.take_front(start).count('\n') + 1));
   }
-  return depth <= kMaxNesting;
+  return llvm::Error::success();
 }
 
 llvm::Expected<json::Value> mhlo_ext::parseJson(StringRef text) {
-  if (!isShallow(text))
-    return llvm::createStringError("it is nested more than " +
-                                   Twine(kMaxNesting) + " deep");
+  if (llvm::Error error = checkStructure(text))
+    return error;
   return json::parse(text);
 }
 

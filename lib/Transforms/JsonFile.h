@@ -11,7 +11,8 @@ namespace mlir::mhlo_ext {
 /// As UTF-8, without a byte-order mark.
 llvm::Expected<std::string> readTextFile(StringRef path);
 
-/// Refuses deep nesting, on which LLVM's parser would overflow the stack.
+/// Refuses deep nesting, on which LLVM's parser would overflow the stack, and
+/// a repeated key, of which it would keep only the last value.
 llvm::Expected<llvm::json::Value> parseJson(StringRef text);
 
 /// So that the first error is the same on every run.
