@@ -64,6 +64,8 @@ private:
   llvm::BitVector isOpened;
   /// By node. An expanded fusion is a cluster, and is not drawn.
   llvm::BitVector isDrawn, isExpanded, isLarge;
+  /// By node: whether it is a constant without control edges.
+  llvm::BitVector isFreeConstant;
   DenseMap<unsigned, bool> foldedTuples;
   /// Computations and their callers, to be drawn as clusters of their own.
   std::vector<std::pair<unsigned, unsigned>> callees;
@@ -80,6 +82,8 @@ DotWriter::DotWriter(raw_ostream &os, const Graph &graph,
   for (const Graph::Node &node : graph.nodes) {
     totalTimes[node.computation] += getTime(node, options);
     isLarge.push_back(countElements(node) >= kLargeArray);
+    isFreeConstant.push_back(node.category == Category::Constant &&
+                             !hasControlEdges(node.op));
   }
 }
 
@@ -100,9 +104,7 @@ unsigned DotWriter::findConstant(unsigned node) const {
   while (!graph.isRoot(node) && getState(node) != Selection::Highlighted) {
     const Graph::Node &info = graph.nodes[node];
     if (info.op)
-      return info.category == Category::Constant && !hasControlEdges(info.op)
-                 ? node
-                 : kNone;
+      return isFreeConstant[node] ? node : kNone;
     unsigned caller = graph.computations[info.computation].caller;
     if (caller == kNone || !isExpanded[caller])
       break;
