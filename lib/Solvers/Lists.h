@@ -20,13 +20,19 @@ public:
 
   /// List i holds, in order, the second of each pair whose first is i.
   Lists(size_t count, llvm::ArrayRef<std::pair<unsigned, unsigned>> pairs)
-      : starts(count + 2), items(pairs.size()) {
-    for (auto [list, item] : pairs)
-      ++starts[list + 2];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (auto [list, item] : pairs)
-      items[starts[list + 1]++] = item;
-    starts.pop_back();
+      : Lists(build(count, pairs.size(), [&](auto add) {
+          for (auto [list, item] : pairs)
+            add(list, item);
+        })) {}
+
+  /// List i holds, in order, the items below `numItems` for which `getList` is
+  /// i.
+  template <typename Fn>
+  static Lists group(size_t count, unsigned numItems, Fn getList) {
+    return build(count, numItems, [&](auto add) {
+      for (unsigned item = 0; item < numItems; ++item)
+        add(getList(item), item);
+    });
   }
 
   void append(llvm::ArrayRef<unsigned> list) {
@@ -48,21 +54,30 @@ public:
 
   /// For each of `count` items, the lists that hold it, in order.
   Lists invert(size_t count) const {
-    Lists inverse;
-    inverse.starts.resize(count + 2);
-    inverse.items.resize(items.size());
-    for (unsigned item : items)
-      ++inverse.starts[item + 2];
-    std::partial_sum(inverse.starts.begin(), inverse.starts.end(),
-                     inverse.starts.begin());
-    for (unsigned list = 0; list < size(); ++list)
-      for (unsigned item : (*this)[list])
-        inverse.items[inverse.starts[item + 1]++] = list;
-    inverse.starts.pop_back();
-    return inverse;
+    return build(count, items.size(), [&](auto add) {
+      for (unsigned list = 0; list < size(); ++list)
+        for (unsigned item : (*this)[list])
+          add(item, list);
+    });
   }
 
 private:
+  /// `visit` runs twice, and passes each list and item to its argument.
+  template <typename Fn>
+  static Lists build(size_t count, size_t numItems, Fn visit) {
+    Lists lists;
+    std::vector<unsigned> &starts = lists.starts;
+    starts.resize(count + 2);
+    lists.items.resize(numItems);
+    visit([&](unsigned list, unsigned) { ++starts[list + 2]; });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    visit([&](unsigned list, unsigned item) {
+      lists.items[starts[list + 1]++] = item;
+    });
+    starts.pop_back();
+    return lists;
+  }
+
   std::vector<unsigned> starts = {0}, items;
 };
 

@@ -15,6 +15,13 @@ void MinCut::addEdge(unsigned from, unsigned to, int64_t capacity) {
   edges.push_back({from, 0});
 }
 
+void MinCut::clear() {
+  numNodes = 2;
+  fixedCost = 0;
+  edges.clear();
+  work = 0;
+}
+
 bool MinCut::findLevels() {
   levels.assign(numNodes, kNone);
   levels[kSink] = 0;
@@ -73,12 +80,37 @@ int64_t MinCut::pushBlockingFlow(uint64_t maxWork) {
   }
 }
 
+void MinCut::listEdges() {
+  leaving = Lists::group(numNodes, edges.size(),
+                         [&](unsigned edge) { return edges[edge ^ 1].to; });
+}
+
+/// What must be on the source's side gets an edge from it. Else the paths
+/// through a deep such set would take a phase for each of their lengths.
+void MinCut::widenSource() {
+  llvm::BitVector isTied(numNodes);
+  std::vector<unsigned> stack = {kSource};
+  size_t numEdges = edges.size();
+  while (!stack.empty()) {
+    unsigned node = stack.back();
+    stack.pop_back();
+    for (unsigned edge : leaving[node]) {
+      unsigned to = edges[edge].to;
+      if (edges[edge].spare != kUncuttable || isTied[to])
+        continue;
+      isTied.set(to);
+      stack.push_back(to);
+      if (node != kSource)
+        addEdge(kSource, to, kUncuttable);
+    }
+  }
+  if (edges.size() > numEdges)
+    listEdges();
+}
+
 int64_t MinCut::solve(uint64_t maxWork) {
-  std::vector<std::pair<unsigned, unsigned>> pairs;
-  pairs.reserve(edges.size());
-  for (unsigned edge = 0; edge < edges.size(); ++edge)
-    pairs.emplace_back(edges[edge ^ 1].to, edge);
-  leaving = Lists(numNodes, pairs);
+  listEdges();
+  widenSource();
   int64_t cost = fixedCost;
   while (findLevels() && work <= maxWork)
     cost += pushBlockingFlow(maxWork);

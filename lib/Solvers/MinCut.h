@@ -20,6 +20,8 @@ public:
 
   unsigned addNode() { return numNodes++; }
   void addEdge(unsigned from, unsigned to, int64_t capacity);
+  /// Takes out all nodes and edges, but keeps their memory for the next cut.
+  void clear();
 
   /// The cost of the cut; or if that takes more than `maxWork`, a lower bound.
   int64_t solve(uint64_t maxWork = std::numeric_limits<uint64_t>::max());
@@ -39,6 +41,8 @@ private:
     int64_t spare;
   };
 
+  void listEdges();
+  void widenSource();
   bool findLevels();
   int64_t pushBlockingFlow(uint64_t maxWork);
   void spread(llvm::BitVector &reached, std::vector<unsigned> stack,

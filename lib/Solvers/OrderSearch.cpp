@@ -44,10 +44,9 @@ private:
     unsigned pivot, first, last;
   };
 
-  Window openWindow(unsigned moment, MinCut &cut,
-                    std::vector<unsigned> &alreadyBefore);
+  Window openWindow(unsigned moment, std::vector<unsigned> &alreadyBefore);
   void placeCallees(ArrayRef<unsigned> path);
-  int64_t priceLeases(unsigned pivot, MinCut &cut);
+  int64_t priceLeases(unsigned pivot);
   int64_t relieve(unsigned pivot, unsigned earlier = kNone);
   void unpin();
   void noteBound(int64_t bound, unsigned bottleneck);
@@ -68,6 +67,7 @@ private:
   std::vector<Order> orders;
   /// By body and op.
   std::vector<std::vector<bool>> pinned;
+  MinCut cut;
   /// By moment: its node in the present cut.
   std::vector<unsigned> nodes;
   /// By moment: the fewest bytes seen there, which no bound from it exceeds.
@@ -79,7 +79,7 @@ private:
 } // namespace
 
 /// Gives a node to each moment of the frame that holds the op at `moment`.
-Search::Window Search::openWindow(unsigned moment, MinCut &cut,
+Search::Window Search::openWindow(unsigned moment,
                                   std::vector<unsigned> &alreadyBefore) {
   HeapProblem::Frame frame = problem.frames[moments.getFrame(moment)];
   const Order &order = orders[frame.body];
@@ -150,7 +150,7 @@ void Search::placeCallees(ArrayRef<unsigned> path) {
 }
 
 /// Returns the bytes at the pivot that no order changes.
-int64_t Search::priceLeases(unsigned pivot, MinCut &cut) {
+int64_t Search::priceLeases(unsigned pivot) {
   int64_t fixed = leases.handovers[pivot];
   // With one operand to reuse, it costs nothing more if it ends at the pivot.
   // With several, a cut cannot price the choice, so the best is assumed.
@@ -197,11 +197,11 @@ int64_t Search::relieve(unsigned pivot, unsigned earlier) {
   std::vector<unsigned> path = {pivot}, alreadyBefore;
   while (moments.getFrame(path.back()) != 0)
     path.push_back(moments.getCaller(moments.getFrame(path.back())));
-  MinCut cut;
+  cut.clear();
   std::vector<Window> windows;
   for (unsigned moment : path) {
     if (moments.getOp(moment) != kNone) {
-      windows.push_back(openWindow(moment, cut, alreadyBefore));
+      windows.push_back(openWindow(moment, alreadyBefore));
       continue;
     }
     HeapProblem::Frame frame = problem.frames[moments.getFrame(moment)];
@@ -215,7 +215,7 @@ int64_t Search::relieve(unsigned pivot, unsigned earlier) {
     return std::numeric_limits<int64_t>::max();
   if (earlier != kNone)
     cut.addEdge(MinCut::kSource, nodes[earlier], MinCut::kUncuttable);
-  int64_t bytes = priceLeases(pivot, cut);
+  int64_t bytes = priceLeases(pivot);
   bytes += cut.solve(maxCutWork);
   work += problem.numMoments + cut.getWork() / kCutSteps;
   // On a very deep program a cut is quadratic. Its flow is a bound all the

@@ -91,10 +91,19 @@ Order mlir::mhlo_ext::orderDfs(const OrderGraph &graph) {
     if (numUsers[node] == 0 && numSuccessors[node] == 0 && node != graph.root)
       starts.push_back(node);
   starts.push_back(graph.root);
+  // Finding a name takes several cache misses, and a wide sort needs each
+  // often.
+  std::vector<std::optional<llvm::StringRef>> names;
+  auto getName = [&](unsigned node) {
+    names.resize(numNodes);
+    if (!names[node])
+      names[node] = graph.getName(node);
+    return *names[node];
+  };
   auto goesFirst = [&](unsigned a, unsigned b) {
     if (fanout[a] != fanout[b] || weight[a] != weight[b])
       return std::tie(fanout[b], weight[b]) < std::tie(fanout[a], weight[a]);
-    return std::pair(graph.getName(a), a) < std::pair(graph.getName(b), b);
+    return std::pair(getName(a), a) < std::pair(getName(b), b);
   };
   return walkDepthFirst(numNodes, starts,
                         [&](unsigned node, SmallVectorImpl<unsigned> &inputs) {

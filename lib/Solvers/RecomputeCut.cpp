@@ -115,8 +115,12 @@ RecomputeCut::Choice RecomputeCut::choose(ArrayRef<Need> batch, double rate) {
     }
   }
 
-  cut.solve();
+  // On a very deep program a cut is quadratic, and the batch is left as it is.
+  constexpr uint64_t kCutWorkOfOp = 128, kSmallCut = 8192;
+  cut.solve(kCutWorkOfOp * std::max<uint64_t>(candidates.size(), kSmallCut));
   work += 4 * candidates.size() + cut.getWork() / 8;
+  if (!cut.isSolved())
+    return {};
   llvm::BitVector isNeeded = cut.getSourceSide({});
   Choice choice{{}, total, 0};
   for (const auto &[op, candidate] : candidates) {

@@ -106,6 +106,37 @@ static double getExcess(const PlanProfile &profile, int64_t goal) {
   return excess;
 }
 
+namespace {
+/// The steps that stand in the way of a new lowest peak. Where thousands do and
+/// each pass clears a few, the work would run out with nothing gained.
+class Plateau {
+public:
+  Plateau(const PlanProfile &profile, uint64_t work)
+      : height(profile.getPeak()), firstWork(work),
+        firstWidth(getWidth(profile)) {}
+
+  /// Whether several times the pace so far would not clear it by `maxWork`.
+  bool isTooWide(const PlanProfile &profile, uint64_t work, uint64_t maxWork) {
+    constexpr double kSlack = 4;
+    double width = getWidth(profile);
+    return ++numTries >= kMaxIdleSteps && width > kSlack * kMaxPasses &&
+           width * static_cast<double>(work - firstWork) >
+               kSlack * (firstWidth - width) * static_cast<double>(maxWork);
+  }
+
+private:
+  double getWidth(const PlanProfile &profile) const {
+    return static_cast<double>(llvm::count_if(
+        profile.liveAt, [&](int64_t live) { return live >= height; }));
+  }
+
+  int64_t height;
+  uint64_t firstWork;
+  double firstWidth;
+  unsigned numTries = 0;
+};
+} // namespace
+
 bool Lowering::run(Plan &best) {
   Plan plan = best;
   PlanProfile profile(problem, plan);
@@ -113,6 +144,7 @@ bool Lowering::run(Plan &best) {
   int64_t bestPeak = profile.getPeak(), goal = bestPeak;
   double leastExcess = 0;
   uint64_t maxWork = kMaxPasses * std::max<uint64_t>(plan.size(), kSmallPlan);
+  Plateau plateau(profile, work);
   for (unsigned numIdle = 0;
        bestPeak > limits.floor && numIdle < kMaxIdleSteps && work < maxWork;
        ++numIdle) {
@@ -137,6 +169,9 @@ bool Lowering::run(Plan &best) {
     if (profile.getPeak() < bestPeak) {
       bestPeak = profile.getPeak();
       best = plan;
+      plateau = Plateau(profile, work);
+    } else if (plateau.isTooWide(profile, work, maxWork)) {
+      break;
     }
   }
   return lackedFlops;

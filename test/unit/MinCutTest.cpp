@@ -1,4 +1,4 @@
-//===- MinCutTest.cpp - A cut that runs out of work -----------------------===//
+//===- MinCutTest.cpp - The work that a cut takes -------------------------===//
 
 #include "lib/Solvers/MinCut.h"
 
@@ -30,4 +30,23 @@ TEST(MinCut, GivesABoundWhenItsWorkRunsOut) {
   EXPECT_GT(bound, 0);
   EXPECT_LT(bound, kLength);
   EXPECT_LT(part.getWork(), 30U * kLength);
+}
+
+/// The source reaches a chain by its top alone, and each link has a way out.
+TEST(MinCut, TakesLinearWorkOnAChainThatIsTiedToTheSource) {
+  MinCut cut;
+  unsigned last = MinCut::kSource;
+  for (int64_t count = 0; count < kLength; ++count) {
+    unsigned node = cut.addNode();
+    cut.addEdge(std::exchange(last, node), node, MinCut::kUncuttable);
+    cut.addEdge(node, MinCut::kSink, 3);
+  }
+  unsigned behind = cut.addNode();
+  cut.addEdge(last, behind, 2);
+  cut.addEdge(behind, MinCut::kSink, 5);
+  EXPECT_EQ(cut.solve(30 * kLength), 3 * kLength + 2);
+  ASSERT_TRUE(cut.isSolved());
+  llvm::BitVector side = cut.getSourceSide({});
+  EXPECT_TRUE(side[last]);
+  EXPECT_FALSE(side[behind]);
 }
