@@ -12,6 +12,13 @@ using namespace mlir::mhlo_ext;
 using llvm::ArrayRef;
 using llvm::SmallVector;
 
+void CostNetwork::reserve(size_t numVariables, size_t numFactors) {
+  variables.reserve(numVariables);
+  decisions.reserve(numVariables);
+  // Each variable that goes may leave a new one.
+  factors.reserve(numFactors + numVariables);
+}
+
 unsigned CostNetwork::addVariable(unsigned numLabels) {
   assert(numLabels > 0 && numLabels <= kMaxLabels);
   variables.emplace_back().own.resize(numLabels);

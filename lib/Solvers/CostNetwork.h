@@ -22,6 +22,7 @@ class CostNetwork {
 public:
   static constexpr unsigned kMaxLabels = 256;
 
+  void reserve(size_t numVariables, size_t numFactors);
   unsigned addVariable(unsigned numLabels);
   /// `cost` gets a label for each of the `given` variables, which may repeat.
   /// It may be infinite, but not where all the labels are 0.

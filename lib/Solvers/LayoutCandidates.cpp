@@ -59,18 +59,20 @@ private:
 
 Spreader::Spreader(LayoutGraph &graph, const LayoutGraph::Labels &labels)
     : graph(graph), labels(labels), passed(graph.fans.size()) {
+  candidates.reserve(labels.size());
   for (unsigned label : labels)
     candidates.push_back({label});
-  std::vector<std::pair<unsigned, unsigned>> pairs;
+  fanReads.reserve(graph.fans.size() + graph.problem.slots.size());
   for (auto [index, fan] : llvm::enumerate(graph.fans)) {
     fanReads.emplace_back(index, Read{graph.getVariable(fan.array), kNone});
     for (Read read : fan.reads)
       fanReads.emplace_back(index, read);
   }
-  for (auto [index, entry] : llvm::enumerate(fanReads))
-    pairs.emplace_back(entry.second.variable, index);
-  readsOf = Lists(labels.size(), pairs);
-  pairs.clear();
+  readsOf = Lists::group(labels.size(), fanReads.size(), [&](unsigned index) {
+    return fanReads[index].second.variable;
+  });
+  std::vector<std::pair<unsigned, unsigned>> pairs;
+  pairs.reserve(2 * graph.problem.moves.size());
   for (auto [index, move] : llvm::enumerate(graph.problem.moves))
     for (unsigned slot : {move.getUse(), move.relation.result})
       pairs.emplace_back(graph.getVariable(slot), index);

@@ -18,7 +18,7 @@ static unsigned getBroadcast(const LayoutProblem &problem, const Slot &slot) {
 }
 
 LayoutGraph::LayoutGraph(LayoutProblem &problem, bool sharesAll)
-    : problem(problem) {
+    : problem(problem), derived(2 * problem.moves.size()) {
   addVariables();
   addFans(sharesAll);
 }
@@ -53,6 +53,7 @@ void LayoutGraph::addVariables() {
   classes.compress();
 
   variables.resize(classes.getNumClasses() + 1);
+  variableOfSlot.reserve(slots.size());
   variables.front().pin = problem.orders.getRowMajor(0);
   for (auto [index, slot] : llvm::enumerate(slots)) {
     variableOfSlot.push_back(classes[index] + 1);
@@ -70,7 +71,10 @@ void LayoutGraph::addVariables() {
 }
 
 void LayoutGraph::addFans(bool sharesAll) {
-  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> numbers;
+  // Most arrays are read in one place, so their fans need no table.
+  std::vector<unsigned> firstFans(problem.slots.size(), kNone), places;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> otherFans;
+  fans.reserve(problem.slots.size());
   for (auto [index, slot] : llvm::enumerate(problem.slots)) {
     if (!slot.isUse())
       continue;
@@ -84,11 +88,19 @@ void LayoutGraph::addFans(bool sharesAll) {
     if (read == Read{getVariable(slot.array), kNone} ||
         hasOneOrder(array.shape) || array.bytes == 0)
       continue;
-    auto [number, isNew] = numbers.try_emplace(
-        {slot.array, sharesAll ? 0 : slot.place}, fans.size());
-    if (isNew)
+    unsigned &first = firstFans[slot.array];
+    if (first == kNone)
+      first = fans.size();
+    unsigned number =
+        first == fans.size() || sharesAll || places[first] == slot.place
+            ? first
+            : otherFans.try_emplace({slot.array, slot.place}, fans.size())
+                  .first->second;
+    if (number == fans.size()) {
       fans.push_back({slot.array, problem.runs[slot.place], {}});
-    fans[number->second].reads.push_back(read);
+      places.push_back(slot.place);
+    }
+    fans[number].reads.push_back(read);
   }
   for (Fan &fan : fans) {
     llvm::sort(fan.reads);
@@ -169,19 +181,29 @@ int64_t LayoutGraph::getCopyBytes(const Fan &fan, const Labels &labels) {
 
 std::optional<unsigned> LayoutGraph::derive(unsigned move, unsigned order,
                                             bool isOfUse) {
-  auto [known, isNew] = derived.try_emplace({2 * move + isOfUse, order});
-  if (!isNew)
-    return known->second;
+  auto &known = derived[2 * move + isOfUse];
+  auto *place =
+      llvm::lower_bound(known, order, [](const Derived &entry, unsigned key) {
+        return entry.from < key;
+      });
+  if (place == known.end() || place->from != order)
+    place = known.insert(
+        place, {order, deriveAnew(move, order, isOfUse).value_or(kNone)});
+  return place->to == kNone ? std::nullopt : std::optional(place->to);
+}
+
+std::optional<unsigned> LayoutGraph::deriveAnew(unsigned move, unsigned order,
+                                                bool isOfUse) {
   const Relation &relation = problem.moves[move].relation;
   // An array without a slot is labelled as if it had rank 0.
   if (problem.orders[order].empty())
     order = problem.orders.getRowMajor(
         (isOfUse ? relation.resultShape : relation.operandShape).size());
-  known->second = isOfUse ? problem.deriveUse(relation, order)
-                          : problem.deriveResult(relation, order);
-  if (known->second && problem.orders[*known->second].size() < 2)
-    known->second = variables.front().pin;
-  return known->second;
+  std::optional<unsigned> free = isOfUse
+                                     ? problem.deriveUse(relation, order)
+                                     : problem.deriveResult(relation, order);
+  return free && problem.orders[*free].size() < 2 ? variables.front().pin
+                                                  : free;
 }
 
 int64_t LayoutGraph::getMoveBytes(unsigned move, unsigned use,
@@ -226,6 +248,7 @@ LayoutGraph::Labels LayoutGraph::toLabels(ArrayRef<unsigned> orders) const {
 
 std::vector<unsigned> LayoutGraph::toOrders(const Labels &labels) {
   std::vector<unsigned> orders;
+  orders.reserve(problem.slots.size());
   for (auto [index, slot] : llvm::enumerate(problem.slots)) {
     unsigned broadcast = slot.isUse() ? getBroadcast(problem, slot) : kNone;
     if (broadcast == kNone) {

@@ -78,15 +78,20 @@ public:
   std::vector<unsigned> toOrders(const Labels &labels);
 
 private:
+  struct Derived {
+    unsigned from, to;
+  };
+
+  std::optional<unsigned> deriveAnew(unsigned move, unsigned order,
+                                     bool isOfUse);
   void addVariables();
   void addFans(bool sharesAll);
 
   std::vector<unsigned> variableOfSlot;
   llvm::DenseMap<std::pair<unsigned, DimensionSet>, unsigned> physical;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> restricted;
-  /// By twice the move, plus one for its use, and by the other side's order.
-  llvm::DenseMap<std::pair<unsigned, unsigned>, std::optional<unsigned>>
-      derived;
+  /// By twice the move, plus one for its use; sorted by the other side's order.
+  std::vector<llvm::SmallVector<Derived, 2>> derived;
 };
 
 } // namespace mlir::mhlo_ext

@@ -229,6 +229,8 @@ void NetworkBuilder::addChoice(const LayoutProblem::Choice &choice) {
 }
 
 CostNetwork NetworkBuilder::build() {
+  network.reserve(candidates.size() + graph.fans.size(),
+                  graph.fans.size() + graph.problem.moves.size());
   for (unsigned variable : llvm::seq<unsigned>(candidates.size()))
     network.addVariable(countLabels(variable));
   for (const Fan &fan : graph.fans)

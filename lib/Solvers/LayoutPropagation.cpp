@@ -92,14 +92,13 @@ Propagator::Propagator(LayoutProblem &problem, bool callersFirst)
     : problem(problem), slots(problem.slots), callersFirst(callersFirst),
       groups(slots.size()), constraints(slots.size()),
       offeredToUses(problem.relations.size()) {
-  std::vector<std::pair<unsigned, unsigned>> members, uses;
-  for (auto [index, slot] : llvm::enumerate(slots)) {
-    members.emplace_back(slot.computation, index);
-    if (slot.isUse())
-      uses.emplace_back(slot.array, index);
-  }
-  slotsOf = Lists(problem.numComputations, members);
-  usesOf = Lists(slots.size(), uses);
+  slotsOf =
+      Lists::group(problem.numComputations, slots.size(),
+                   [&](unsigned slot) { return slots[slot].computation; });
+  // The last list takes the slots that are no uses.
+  usesOf = Lists::group(slots.size() + 1, slots.size(), [&](unsigned slot) {
+    return std::min<size_t>(slots[slot].array, slots.size());
+  });
 
   for (auto [a, b] : problem.ties)
     groups.join(a, b);
