@@ -24,6 +24,13 @@ ParseResult hlo::parseName(TextCursor &cursor, StringRef &name) {
   return success();
 }
 
+StringAttr AttributeReader::intern(StringRef name) {
+  StringAttr &known = names[name];
+  if (!known)
+    known = builder.getStringAttr(name);
+  return known;
+}
+
 bool AttributeReader::declareComputation(StringRef name) {
   return computations
       .try_emplace(name, FlatSymbolRefAttr::get(builder.getContext(), name))
@@ -148,7 +155,7 @@ ParseResult AttributeReader::parseSharding(Type type, Attributes &attrs) {
     if (std::string text = spelled.str(); text != sharding.str())
       spelling = builder.getStringAttr(text);
   }
-  attrs.structured.append(kShardingAttrName, sharding);
+  attrs.structured.append(intern(kShardingAttrName), sharding);
   if (spelling)
     attrs.verbatim.append("sharding", spelling);
   return success();
@@ -244,7 +251,7 @@ ParseResult AttributeReader::parseField(const Field &field, Attributes &attrs) {
     Attribute value;
     if (parseValue(field.syntax, value))
       return failure();
-    attrs.structured.set(field.getName(), value);
+    attrs.structured.set(intern(field.getName()), value);
     return success();
   }
 }
@@ -276,6 +283,6 @@ ParseResult AttributeReader::parseVerbatim(StringRef key, Attributes &attrs) {
       return failure();
     value = builder.getStringAttr(StringRef(start, text.end() - start));
   }
-  attrs.verbatim.append(key, value);
+  attrs.verbatim.append(intern(key), value);
   return success();
 }

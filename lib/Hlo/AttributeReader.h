@@ -43,6 +43,8 @@ public:
   ParseResult parseBoolean(bool &value);
 
 private:
+  /// Quicker than the context, for the few names that every instruction has.
+  StringAttr intern(StringRef name);
   ParseResult parseValue(Syntax syntax, Attribute &value);
   ParseResult parseComputation(Attribute &value);
   ParseResult parseComputations(Attribute &value);
@@ -53,6 +55,7 @@ private:
   TextCursor &cursor;
   ShapeReader &shapes;
   Builder builder;
+  DenseMap<StringRef, StringAttr> names;
   DenseMap<StringRef, FlatSymbolRefAttr> computations;
   /// For the text of a sharding, its attribute and any spelling to keep.
   DenseMap<std::pair<StringRef, Type>, std::pair<ShardingAttr, StringAttr>>

@@ -37,7 +37,7 @@ ParseResult ComputationReader::parseOperand(Value &operand) {
     nested.isNested = true;
     return parseCall(nested, operand);
   }
-  operand = values.lookup(name);
+  operand = values.lookup(llvm::CachedHashStringRef(name));
   if (!operand)
     return cursor.emitError(name.begin())
            << "no instruction '" << name << "' is defined before this";
@@ -71,7 +71,7 @@ ParseResult ComputationReader::parseAttributes(ArrayRef<Field> fields,
       }))
     return failure();
   if (instruction.shape.layout)
-    attrs.structured.append(kLayoutAttrName, instruction.shape.layout);
+    attrs.structured.append(layoutName, instruction.shape.layout);
   attrs.seal(builder.getContext());
   return success();
 }
@@ -199,7 +199,8 @@ ParseResult ComputationReader::parseInstruction(Value &result) {
     return cursor.emitExpected("an opcode");
   if (parseCall(instruction, result))
     return failure();
-  auto [earlier, isNew] = values.try_emplace(instruction.name, result);
+  auto [earlier, isNew] =
+      values.try_emplace(llvm::CachedHashStringRef(instruction.name), result);
   if (isNew)
     return success();
   InFlightDiagnostic error = cursor.emitError(instruction.name.begin())

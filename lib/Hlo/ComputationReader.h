@@ -6,7 +6,9 @@
 #include "lib/Hlo/AttributeReader.h"
 #include "lib/Hlo/GroupChecker.h"
 #include "lib/Hlo/Metadata.h"
+#include "lib/IR/AttrNames.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/CachedHashString.h"
 
 namespace mlir::mhlo_ext::hlo {
 
@@ -22,7 +24,7 @@ public:
                     MLIRContext *context)
       : cursor(cursor), shapes(shapes), attributes(attributes),
         metadataReader(context, frames), opcodes(context), locate(locate),
-        builder(context) {}
+        builder(context), layoutName(builder.getStringAttr(kLayoutAttrName)) {}
 
   /// Reads from a computation's name on, and appends it to `module`.
   FailureOr<func::FuncOp> parse(ModuleOp module);
@@ -62,11 +64,12 @@ private:
   GroupChecker groups;
   function_ref<Location(const char *)> locate;
   OpBuilder builder;
+  StringAttr layoutName;
 
   unsigned nesting = 0, numInline = 0;
 
   // Of the computation being read.
-  DenseMap<StringRef, Value> values;
+  DenseMap<llvm::CachedHashStringRef, Value> values;
   SmallVector<DictionaryAttr> parameterAttrs;
 };
 

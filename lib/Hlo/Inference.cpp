@@ -275,13 +275,10 @@ Type hlo::inferResultType(Operation *op, Operation *module) {
   if (isOneOf(
           mnemonic,
           "abs acos acosh add and asin asinh atan2 atanh cbrt ceil clamp "
-          "compare complex "
-          "cosh cosine count_leading_zeros divide erf exponential "
-          "exponential_minus_one "
-          "floor imag is_finite log log_plus_one logistic maximum minimum "
-          "multiply negate "
-          "not or popcnt power real reduce_precision remainder "
-          "round_nearest_afz "
+          "compare complex cosh cosine count_leading_zeros divide erf "
+          "exponential exponential_minus_one floor imag is_finite log "
+          "log_plus_one logistic maximum minimum multiply negate not or popcnt "
+          "power real reduce_precision remainder round_nearest_afz "
           "round_nearest_even rsqrt select shift_left shift_right_arithmetic "
           "shift_right_logical sign sine sinh sqrt subtract tan tanh xor"))
     return inferElementwise(operands, mnemonic);

@@ -3,6 +3,7 @@
 #include "mhlo_ext/Hlo/HloText.h"
 
 #include "lib/Hlo/ComputationReader.h"
+#include "lib/Hlo/Locator.h"
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/CheckSupport.h"
 #include "mlir/IR/Verifier.h"
@@ -207,16 +208,9 @@ bool mhlo_ext::isHloText(StringRef text) {
 OwningOpRef<ModuleOp> mhlo_ext::readHlo(const llvm::SourceMgr &sources,
                                         MLIRContext *context) {
   context->loadDialect<MhloExtDialect>();
-  unsigned bufferId = sources.getMainFileID();
-  const llvm::MemoryBuffer &buffer = *sources.getMemoryBuffer(bufferId);
-  StringAttr file = StringAttr::get(context, buffer.getBufferIdentifier());
-  // Not getLineAndColumn(), which would search a one-line module for each name.
-  const auto &lines = sources.getBufferInfo(bufferId);
-  auto locate = [&](const char *at) -> Location {
-    unsigned line = lines.getLineNumber(at);
-    return FileLineColLoc::get(file, line,
-                               at - lines.getPointerForLineNumber(line) + 1);
-  };
+  const llvm::MemoryBuffer &buffer =
+      *sources.getMemoryBuffer(sources.getMainFileID());
+  Locator locate(sources, context);
   auto onError = [&](const char *at) { return emitError(locate(at)); };
   TextCursor cursor(dropByteOrderMark(buffer.getBuffer()), onError);
 

@@ -3,6 +3,7 @@
 #ifndef MHLO_EXT_LIB_HLO_NAMES_H
 #define MHLO_EXT_LIB_HLO_NAMES_H
 
+#include "lib/IR/ValueMap.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -28,7 +29,7 @@ private:
   llvm::StringSet<> taken;
   unsigned nextSuffix = 0;
   DenseSet<StringAttr> usedHere;
-  DenseMap<Value, StringRef> values;
+  ValueMap<StringRef> values;
   DenseMap<StringAttr, StringRef> renamedComputations;
 };
 

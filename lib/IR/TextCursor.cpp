@@ -4,13 +4,30 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <array>
 #include <charconv>
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
 
+/// A table is quicker than a row of comparisons.
+static constexpr std::array<bool, 256> tabulate(std::string_view members) {
+  std::array<bool, 256> table = {};
+  for (char c : members)
+    table[static_cast<unsigned char>(c)] = true;
+  return table;
+}
+
 bool mhlo_ext::continuesWord(char c) {
-  return llvm::isAlnum(c) || c == '_' || c == '.' || c == '-';
+  static constexpr auto kTable = tabulate(
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-");
+  return kTable[static_cast<unsigned char>(c)];
+}
+
+/// Whether a bracket, a string or a comment may start or end at `c`.
+static bool isStructural(char c) {
+  static constexpr auto kTable = tabulate("{}[]()\"/");
+  return kTable[static_cast<unsigned char>(c)];
 }
 
 static char closerOf(char c) {
@@ -88,8 +105,7 @@ InFlightDiagnostic TextCursor::emitExpected(const Twine &what) {
 StringRef TextCursor::readWord() {
   const char *start = position();
   if (next != end && (llvm::isAlpha(*next) || *next == '_'))
-    while (next != end && continuesWord(*next))
-      ++next;
+    next = std::find_if_not(next, end, [](char c) { return continuesWord(c); });
   return since(start);
 }
 
@@ -120,12 +136,16 @@ ParseResult TextCursor::parseIntegers(char open, char close,
 
 ParseResult TextCursor::skipString() {
   const char *start = next++;
-  while (next != end && *next != *start)
-    next += *next == '\\' && next + 1 != end ? 2 : 1;
-  if (next == end)
-    return emitError(start) << "this string is never closed";
-  ++next;
-  return success();
+  while (true) {
+    size_t quote = rest().find(*start);
+    if (quote == StringRef::npos)
+      return emitError(start) << "this string is never closed";
+    StringRef before = rest().take_front(quote);
+    next += quote + 1;
+    // Backslashes escape each other in pairs.
+    if ((before.size() - before.rtrim('\\').size()) % 2 == 0)
+      return success();
+  }
 }
 
 /// Takes the character that an escape stands for off `text`, which starts
@@ -199,7 +219,8 @@ ParseResult TextCursor::skipBracketed() {
       if (expect(closerOf(*open.pop_back_val())))
         return failure();
     } else {
-      ++next;
+      next =
+          std::find_if(next + 1, end, [](char c) { return isStructural(c); });
     }
   } while (!open.empty());
   return success();
