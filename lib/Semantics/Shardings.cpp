@@ -77,7 +77,8 @@ LogicalResult Shardings::check(DictionaryAttr attrs, Attribute shardyAttr,
       read(attrs, shardyAttr, op->getParentOp(), types, emitError);
   if (failed(sharding) || !*sharding)
     return sharding;
-  for (Operation *holder = op; holder && sharded.insert(holder).second;)
+  for (Operation *holder = op->getNumRegions() ? op : op->getParentOp();
+       holder && sharded.insert(holder).second;)
     holder = holder->getParentOp();
   // The dialect's verifier has seen its own attribute, and a Shardy mesh need
   // not span the partitions.
@@ -129,6 +130,14 @@ LogicalResult Shardings::load(Operation *root) {
   WalkResult result = root->walk<WalkOrder::PreOrder>(
       [&](Operation *op) { return WalkResult(checkOp(op)); });
   return failure(result.wasInterrupted());
+}
+
+LogicalResult Shardings::load(ArrayRef<Block *> bodies) {
+  for (Block *body : bodies)
+    if (Operation *owner = body->getParentOp();
+        isa<ModuleOp>(owner->getParentOp()) && failed(load(owner)))
+      return failure();
+  return success();
 }
 
 ShardingAttr Shardings::get(Operation *op) {

@@ -20,6 +20,8 @@ public:
   /// Checks every sharding under `root`. Call it first: to the rest, a bad
   /// sharding is none.
   LogicalResult load(Operation *root);
+  /// The same for the functions that these are the bodies of.
+  LogicalResult load(ArrayRef<Block *> bodies);
 
   /// Whether load() found any in or on `function`, which is isolated from
   /// above.
@@ -75,7 +77,7 @@ private:
   LeafCounter leaves;
   /// Whether the program uses `mhlo_ext.sharding`.
   bool foundOwn = false;
-  /// The ops that have a sharding, on them or inside them.
+  /// The ops with regions that have a sharding, on them or inside them.
   DenseSet<Operation *> sharded;
   DenseMap<StringAttr, ShardingAttr> parsedStrings;
   DenseMap<ShardingAttr, StringAttr> strings;

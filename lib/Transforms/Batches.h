@@ -3,12 +3,22 @@
 #ifndef MHLO_EXT_LIB_TRANSFORMS_BATCHES_H
 #define MHLO_EXT_LIB_TRANSFORMS_BATCHES_H
 
-#include "lib/Semantics/Semantics.h"
+#include "lib/Semantics/Program.h"
+#include "lib/Semantics/Shardings.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace mlir::mhlo_ext {
 
-/// Does `work` for each index below `count`, even after a failure, with the
-/// thread's own Semantics. Diagnostics come in the order of the indices.
+using Batch = llvm::iota_range<size_t>;
+
+/// Shares out the indices below `count`, and does `work` for each share, even
+/// after a failure, with the thread's own Semantics. Diagnostics come in the
+/// order of the indices.
+LogicalResult
+forEachBatch(MLIRContext *context, size_t count,
+             function_ref<LogicalResult(Batch, Semantics &)> work);
+
+/// The same for each index.
 LogicalResult
 forEachIndex(MLIRContext *context, size_t count,
              function_ref<LogicalResult(size_t, Semantics &)> work);
@@ -17,6 +27,12 @@ forEachIndex(MLIRContext *context, size_t count,
 LogicalResult
 forEachFunction(Operation *root,
                 function_ref<LogicalResult(Operation *, Semantics &)> work);
+
+/// The same for each of the `parts` that the module's program splits into, by
+/// its index and with its shardings. Fails at a bad sharding anywhere.
+LogicalResult
+forEachPart(ModuleOp module, ArrayRef<Program> parts,
+            function_ref<LogicalResult(size_t, Semantics &, Shardings &)> work);
 
 } // namespace mlir::mhlo_ext
 

@@ -3,7 +3,7 @@
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
 #include "lib/IR/OpSupport.h"
-#include "lib/Semantics/Program.h"
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Calls/Tuples.h"
 #include "lib/Transforms/Calls/Unshare.h"
 #include "mhlo_ext/Transforms/Passes.h"
@@ -43,7 +43,6 @@ static func::FuncOp getInlinable(Operation *op, Semantics &semantics) {
       semantics.getCallees(op).front().block->getParentOp());
   bool losesNothing = callee && !callee.getNoInline() &&
                       callee->getRawDictionaryAttrs().empty() &&
-
                       saysNothingOfValues(callee.getArgAttrsAttr()) &&
                       saysNothingOfValues(callee.getResAttrsAttr());
   return losesNothing ? callee : nullptr;
@@ -109,11 +108,22 @@ struct InlinePass final : mhlo_ext::impl::XlaInlinePassBase<InlinePass> {
       if (auto function = dyn_cast<func::FuncOp>(op);
           !function || function.isPublic() || !named.contains(&op))
         staying.insert(&op);
-    for (size_t next = 0; next < staying.size(); ++next) {
-      if (auto function = dyn_cast<func::FuncOp>(staying[next])) {
-        numInlined += inlineInto(function, semantics);
-        simplifyTuples(function, semantics);
+    auto flatten = [&](Operation *op, Semantics &own) {
+      if (auto function = dyn_cast<func::FuncOp>(op)) {
+        numInlined += inlineInto(function, own);
+        simplifyTuples(function, own);
       }
+    };
+    // What nothing names is not read meanwhile, and so can change side by side.
+    (void)forEachIndex(&getContext(), staying.size(),
+                       [&](size_t index, Semantics &own) {
+                         if (!named.contains(staying[index]))
+                           flatten(staying[index], own);
+                         return success();
+                       });
+    for (size_t next = 0; next < staying.size(); ++next) {
+      if (named.contains(staying[next]))
+        flatten(staying[next], semantics);
       forEachNamed(staying[next], [&](Operation *op) { staying.insert(op); });
     }
     for (Operation &op : llvm::make_early_inc_range(*module.getBody()))

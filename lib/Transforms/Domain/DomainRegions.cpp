@@ -3,6 +3,7 @@
 #include "mhlo_ext/Transforms/DomainRegions.h"
 
 #include "lib/IR/OpSupport.h"
+#include "lib/IR/ValueMap.h"
 #include "lib/Transforms/Domain/Constants.h"
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -32,7 +33,7 @@ private:
   Sides &sides;
   llvm::IntEqClasses nodes;
   unsigned numNodes = 0;
-  DenseMap<Value, unsigned> valueNodes;
+  ValueMap<unsigned> valueNodes;
   SmallVector<std::pair<Operation *, unsigned>> members;
   SmallVector<BlockArgument> arguments;
   SmallVector<DomainOp> domains;
@@ -52,9 +53,12 @@ void RegionFinder::connect(Operation *op) {
   unsigned node = addNode();
   members.emplace_back(op, node);
   Attribute side = sides.get(op);
-  for (Value result : op->getResults())
-    if (unsigned other = getNode(result); sides.get(result) == side)
-      nodes.join(node, other);
+  for (Value result : op->getResults()) {
+    if (sides.get(result) != side)
+      getNode(result);
+    else if (auto [entry, isNew] = valueNodes.try_emplace(result, node); !isNew)
+      nodes.join(node, entry->second);
+  }
   for (OpOperand &use : getDataUses(op))
     if (sides.get(use) == side && !isFoldedConstant(use.get().getDefiningOp()))
       nodes.join(node, getNode(use.get()));

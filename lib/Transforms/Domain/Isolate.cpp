@@ -1,6 +1,7 @@
 //===- Isolate.cpp - The xla-domain-isolate pass --------------------------===//
 
 #include "lib/IR/OpSupport.h"
+#include "lib/IR/ValueMap.h"
 #include "lib/Semantics/ValueLayouts.h"
 #include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Domain/BoundaryReport.h"
@@ -17,6 +18,18 @@ using namespace mlir;
 using namespace mlir::mhlo_ext;
 
 namespace {
+/// A domain's operand and its two sides.
+using DomainKey = std::tuple<Value, Attribute, Attribute>;
+
+/// Keeps like domains of neighbouring ops together, as ValueMap does.
+struct DomainKeyInfo : DenseMapInfo<DomainKey> {
+  static unsigned getHashValue(const DomainKey &key) {
+    auto [operand, operandSide, userSide] = key;
+    return ValueAddressInfo::getHashValue(operand) +
+           llvm::hash_combine(operandSide, userSide);
+  }
+};
+
 class Isolator {
 public:
   Isolator(Sides &sides, Semantics &semantics)
@@ -43,10 +56,11 @@ private:
   Sides &sides;
   Semantics &semantics;
   DenseMap<Operation *, Origin> origins;
-  DenseMap<std::tuple<Value, Attribute, Attribute>, DomainOp> domains;
+  /// With whether each has been put behind its operand.
+  DenseMap<DomainKey, llvm::PointerIntPair<Operation *, 1, bool>, DomainKeyInfo>
+      domains;
   /// The last domain put behind an op, or at the start of a block.
   DenseMap<void *, Operation *> lastPlaced;
-  DenseSet<Operation *> placed;
   unsigned numMade = 0;
 };
 } // namespace
@@ -76,8 +90,6 @@ Isolator::Origin Isolator::trace(Value value) {
 
 /// There it comes before every use, in whichever region.
 void Isolator::placeAfterDefinition(DomainOp domain) {
-  if (!placed.insert(domain).second || !domain.getAfter().empty())
-    return;
   Value operand = domain.getOperand();
   Operation *producer = operand.getDefiningOp();
   Block *block = operand.getParentBlock();
@@ -92,7 +104,8 @@ void Isolator::placeAfterDefinition(DomainOp domain) {
 
 DomainOp Isolator::getDomain(Value operand, Attribute operandSide,
                              Attribute userSide) {
-  DomainOp &domain = domains[{operand, operandSide, userSide}];
+  auto &entry = domains[{operand, operandSide, userSide}];
+  auto domain = cast_if_present<DomainOp>(entry.getPointer());
   if (!domain) {
     auto builder = OpBuilder::atBlockBegin(operand.getParentBlock());
     domain = DomainOp::create(builder, operand.getLoc(), operand,
@@ -100,7 +113,9 @@ DomainOp Isolator::getDomain(Value operand, Attribute operandSide,
     setLayouts(domain, getLayouts(operand, semantics));
     ++numMade;
   }
-  placeAfterDefinition(domain);
+  if (!entry.getInt())
+    placeAfterDefinition(domain);
+  entry = {domain, true};
   return domain;
 }
 
@@ -138,7 +153,7 @@ unsigned Isolator::run(Operation *root) {
       domains.try_emplace({domain.getOperand(),
                            sides.getRecorded(domain.getOperandSideAttr()),
                            sides.getRecorded(domain.getUserSideAttr())},
-                          domain);
+                          domain, false);
     if (op != root && !isa<DomainOp>(op))
       users.push_back(op);
     return WalkResult::advance();

@@ -36,12 +36,11 @@ struct AssignPass final : mhlo_ext::impl::XlaLayoutAssignPassBase<AssignPass> {
       return failure();
     std::vector<Program> parts = program->split();
     std::vector<int64_t> bounds(parts.size());
-    if (failed(forEachIndex(module.getContext(), parts.size(),
-                            [&](size_t index, Semantics &own) {
-                              return assignPart(parts[index], *loaded, own,
-                                                sink ? &bounds[index]
-                                                     : nullptr);
-                            })))
+    auto assignEach = [&](size_t index, Semantics &own, Shardings &shardings) {
+      return assignPart(parts[index], *loaded, own, shardings,
+                        sink ? &bounds[index] : nullptr);
+    };
+    if (failed(forEachPart(module, parts, assignEach)))
       return failure();
     if (!sink)
       return success();
@@ -62,12 +61,8 @@ struct AssignPass final : mhlo_ext::impl::XlaLayoutAssignPassBase<AssignPass> {
 
   /// A target caches, so each part has a copy.
   LogicalResult assignPart(const Program &program, Target loaded,
-                           Semantics &semantics, int64_t *bound) {
-    Shardings shardings(semantics);
-    for (Block *body : program.getBodies())
-      if (Operation *owner = body->getParentOp();
-          isa<ModuleOp>(owner->getParentOp()) && failed(shardings.load(owner)))
-        return failure();
+                           Semantics &semantics, Shardings &shardings,
+                           int64_t *bound) {
     FailureOr<LayoutModel> model =
         buildLayoutModel(program, getSettings(loaded), semantics);
     if (failed(model))

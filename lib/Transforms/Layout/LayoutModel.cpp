@@ -205,7 +205,27 @@ void ModelBuilder::tieCallees(const Site &site) {
   }
 }
 
+/// Room for an array in each value, which on a large program spares copying the
+/// lists as they grow.
+void ModelBuilder::reserve() {
+  size_t numValues = 0, numUses = 0;
+  for (Block *body : program.getBodies()) {
+    numValues += body->getNumArguments();
+    for (Operation &op : *body) {
+      numValues += op.getNumResults();
+      numUses += op.getNumOperands();
+    }
+  }
+  model.values.reserve(numValues);
+  model.uses.reserve(numUses);
+  model.leaves.reserve(numValues + numUses);
+  model.problem.slots.reserve(numValues + numUses);
+  model.problem.relations.reserve(numValues);
+  model.problem.moves.reserve(numValues);
+}
+
 FailureOr<LayoutModel> ModelBuilder::build() {
+  reserve();
   model.runs = Costs(semantics).countRuns(program.getBodies());
   // Callers first, so that what a region captures is known.
   computation = model.problem.numComputations = program.getBodies().size();

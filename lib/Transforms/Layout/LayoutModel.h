@@ -3,6 +3,7 @@
 #ifndef MHLO_EXT_LIB_TRANSFORMS_LAYOUT_LAYOUTMODEL_H
 #define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_LAYOUTMODEL_H
 
+#include "lib/IR/ValueMap.h"
 #include "lib/Semantics/Program.h"
 #include "lib/Semantics/ValueLayouts.h"
 #include "lib/Transforms/Layout/Demands.h"
@@ -28,7 +29,7 @@ struct LayoutModel {
 
   LayoutProblem problem;
   std::vector<Leaf> leaves;
-  DenseMap<Value, Span> values;
+  ValueMap<Span> values;
   /// The uses that have a slot, in program order within each body.
   std::vector<std::pair<OpOperand *, Span>> uses;
   /// What each body returns: its terminator's uses, all in a row.

@@ -3,9 +3,9 @@
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/CheckSupport.h"
 #include "lib/IR/Functions.h"
-#include "lib/Semantics/Program.h"
 #include "lib/Semantics/ValueLayouts.h"
 #include "lib/Solvers/DimensionOrders.h"
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Layout/PhysicalArrays.h"
 #include "lib/Transforms/Layout/Pins.h"
 #include "mhlo_ext/IR/Ops.h"
@@ -299,12 +299,23 @@ struct MaterializePass final
   void runOnOperation() override {
     ModuleOp module = getOperation();
     Semantics semantics;
-    Shardings shardings(semantics);
     FailureOr<Program> program = Program::analyze(module, semantics);
-    if (failed(program) || failed(shardings.load(module)))
+    if (failed(program))
       return signalPassFailure();
+    std::vector<Program> parts = program->split();
+    auto materializeEach = [&](size_t index, Semantics &own,
+                               Shardings &shardings) {
+      materialize(parts[index], own, shardings);
+      return success();
+    };
+    if (failed(forEachPart(module, parts, materializeEach)))
+      signalPassFailure();
+  }
+
+  void materialize(const Program &program, Semantics &semantics,
+                   Shardings &shardings) {
     llvm::MapVector<func::FuncOp, bool> isHlo;
-    for (Block *body : program->getBodies())
+    for (Block *body : program.getBodies())
       if (auto function = dyn_cast<func::FuncOp>(body->getParentOp()))
         if (bool holds = isHloFunction(function); !holds || !skipHlo)
           isHlo[function] = holds;
@@ -312,7 +323,7 @@ struct MaterializePass final
     // A signature changes only if every op that runs the function follows.
     Signatures signatures;
     DenseSet<Block *> stayLogical;
-    for (Block *body : program->getBodies())
+    for (Block *body : program.getBodies())
       for (Operation &op : *body) {
         OpTraits traits = semantics.getTraits(&op);
         if (!traits.runsBodies() || op.getNumRegions() > 0)
@@ -322,7 +333,7 @@ struct MaterializePass final
         for (Callee callee : semantics.getCallees(&op)) {
           auto function = cast<func::FuncOp>(callee.block->getParentOp());
           if (!follows || !isHlo.contains(function) ||
-              program->hasFixedSignature(callee.block) ||
+              program.hasFixedSignature(callee.block) ||
               hasShardings(function.getArgAttrsAttr()) ||
               hasShardings(function.getResAttrsAttr()))
             stayLogical.insert(callee.block);

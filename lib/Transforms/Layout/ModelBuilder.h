@@ -44,6 +44,7 @@ private:
   Span since(unsigned first) const {
     return {first, static_cast<unsigned>(model.leaves.size()) - first};
   }
+  void reserve();
   unsigned addSlot(LayoutProblem::Slot slot);
 
   Span define(ValueRange values, bool areAlike, bool keepsOrder);

@@ -3,6 +3,7 @@
 #ifndef MHLO_EXT_LIB_TRANSFORMS_LAYOUT_PHYSICALARRAYS_H
 #define MHLO_EXT_LIB_TRANSFORMS_LAYOUT_PHYSICALARRAYS_H
 
+#include "lib/IR/ValueMap.h"
 #include "lib/Semantics/Shardings.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -55,7 +56,7 @@ private:
   Semantics &semantics;
   Shardings &shardings;
   bool keepsLayouts;
-  DenseMap<Value, Array> arrays;
+  ValueMap<Array> arrays;
   /// By the data, its permutation and layout, and the block that holds it.
   DenseMap<std::tuple<Value, Attribute, Attribute, Block *>, Value> made;
   SmallVector<Operation *> renames;

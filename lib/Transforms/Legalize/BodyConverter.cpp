@@ -64,7 +64,7 @@ LogicalResult BodyConverter::fillRegion(Site &site, Region &region,
   if (depth == kMaxDepth)
     return site.attrs.emitError()
            << "its bodies nest deeper than the limit of " << kMaxDepth;
-  func::FuncOp function = shared.lookUp(site.op, callee);
+  func::FuncOp function = shared.lookUp(callee);
   Block *block = &region.emplaceBlock();
   if (!captured) {
     auto types =
@@ -135,8 +135,8 @@ FailureOr<Leaves> BodyConverter::convertConstant(Site &site) {
 FailureOr<Leaves> BodyConverter::convertCall(Site &site, Attribute callee) {
   if (!isa_and_present<FlatSymbolRefAttr>(callee))
     return site.attrs.emitError() << "it names no computation";
-  func::FuncOp function = shared.lookUp(site.op, callee);
-  shared.called.insert(function);
+  func::FuncOp function = shared.lookUp(callee);
+  shared.called.push_back(function);
   for (Operation *constant : shared.elided.lookup(function))
     site.operands.append(constants.at(constant));
   site.attrs.add("callee", callee);
@@ -286,10 +286,6 @@ FailureOr<Leaves> BodyConverter::convert(func::FuncOp function,
     if (!isa_and_present<MhloExtDialect>(op.getDialect()))
       return site.attrs.emitError()
              << "it is no op of HLO, but stands among them";
-    if (shared.numOpsLeft-- == 0)
-      return site.attrs.emitError()
-             << "with a copy of each body for each op that runs "
-                "it, the program is too large";
     auto types = shared.spelling.flatten(op.getResultTypes(), op.getLoc());
     if (failed(types))
       return failure();

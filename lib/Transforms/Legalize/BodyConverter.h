@@ -3,6 +3,7 @@
 #ifndef MHLO_EXT_LIB_TRANSFORMS_LEGALIZE_BODYCONVERTER_H
 #define MHLO_EXT_LIB_TRANSFORMS_LEGALIZE_BODYCONVERTER_H
 
+#include "lib/IR/ValueMap.h"
 #include "lib/Semantics/Shardings.h"
 #include "lib/Transforms/Legalize/StablehloAttrs.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -10,26 +11,29 @@
 
 namespace mlir::mhlo_ext {
 
-/// What the functions of one module share while they are converted.
-struct Legalization {
-  explicit Legalization(MLIRContext *context) : spelling(context) {}
+/// By function: the elided constants within it and its callees, which it takes
+/// as further arguments.
+using ElidedConstants = DenseMap<Operation *, llvm::SetVector<Operation *>>;
 
-  func::FuncOp lookUp(Operation *op, Attribute symbol) {
-    return semantics.getSymbols().lookupNearestSymbolFrom<func::FuncOp>(
-        op, cast<FlatSymbolRefAttr>(symbol));
+/// What the functions that one thread converts share.
+struct Legalization {
+  Legalization(const SymbolTable &symbols, const ElidedConstants &elided,
+               Semantics &semantics)
+      : symbols(symbols), elided(elided), semantics(semantics),
+        spelling(symbols.getOp()->getContext()) {}
+
+  func::FuncOp lookUp(Attribute symbol) const {
+    return symbols.lookup<func::FuncOp>(
+        cast<FlatSymbolRefAttr>(symbol).getAttr());
   }
 
-  Semantics semantics;
+  const SymbolTable &symbols;
+  const ElidedConstants &elided;
+  Semantics &semantics;
   Shardings shardings{semantics};
   StablehloSpelling spelling;
-  /// The functions that stay functions, in the order that they were first
-  /// named.
-  llvm::SetVector<func::FuncOp> called;
-  /// By function: the elided constants within it and its callees, which it
-  /// takes as further arguments.
-  DenseMap<Operation *, llvm::SetVector<Operation *>> elided;
-  /// A body that runs in several places is converted in each.
-  uint64_t numOpsLeft = 0;
+  /// The functions that what was converted still names, in that order.
+  SmallVector<func::FuncOp> called;
 };
 
 /// Writes the ops of an HLO computation, with each tuple as its leaves.
@@ -91,7 +95,7 @@ private:
   const Constants &constants;
   OpBuilder builder;
   unsigned depth;
-  DenseMap<Value, Leaves> values;
+  ValueMap<Leaves> values;
 };
 
 /// `mhlo.sharding` for values with `numLeaves` leaves; null if there is none.

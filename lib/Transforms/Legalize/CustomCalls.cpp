@@ -50,7 +50,7 @@ FailureOr<Leaves> BodyConverter::convertCustomCall(Site &site) {
   site.attrs.take("called_computations");
   if (auto callees = getVerbatim<ArrayAttr>(op, "called_computations")) {
     for (Attribute callee : callees)
-      shared.called.insert(shared.lookUp(op, callee));
+      shared.called.push_back(shared.lookUp(callee));
     site.attrs.add("called_computations", callees);
   }
 

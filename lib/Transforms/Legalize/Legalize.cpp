@@ -9,7 +9,8 @@
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
 #include "lib/IR/OpSupport.h"
-#include "lib/Semantics/Program.h"
+#include "lib/IR/Words.h"
+#include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Legalize/BodyConverter.h"
 #include "mhlo_ext/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
@@ -160,8 +161,9 @@ static OwningOpRef<func::FuncOp> convertFunction(func::FuncOp function,
   return converted;
 }
 
-static void findElidedConstants(ArrayRef<func::FuncOp> calleesFirst,
-                                Legalization &shared) {
+static ElidedConstants findElidedConstants(ArrayRef<func::FuncOp> calleesFirst,
+                                           const SymbolTable &symbols) {
+  ElidedConstants elided;
   for (func::FuncOp function : calleesFirst) {
     llvm::SetVector<Operation *> found;
     for (Operation &op : function.getOps()) {
@@ -169,12 +171,80 @@ static void findElidedConstants(ArrayRef<func::FuncOp> calleesFirst,
           !op.getAttr("value"))
         found.insert(&op);
       forEachSymbol(&op, [&](FlatSymbolRefAttr callee) {
-        found.insert_range(shared.elided.lookup(shared.lookUp(&op, callee)));
+        found.insert_range(elided.lookup(symbols.lookup(callee.getAttr())));
       });
     }
     if (!found.empty())
-      shared.elided[function] = std::move(found);
+      elided[function] = std::move(found);
   }
+  return elided;
+}
+
+/// A loop's, branch's or reducer's body is converted for each op that runs it.
+static LogicalResult checkConvertedSize(ArrayRef<func::FuncOp> calleesFirst) {
+  DenseMap<StringAttr, uint64_t> sizes;
+  DenseSet<StringAttr> called;
+  uint64_t allowed = kMaxAddedOps, total = 0;
+  for (func::FuncOp function : calleesFirst) {
+    uint64_t size = 0;
+    for (Operation &op : function.getOps()) {
+      ++allowed;
+      size = llvm::SaturatingAdd<uint64_t>(size, 1);
+      forEachSymbol(&op, [&](FlatSymbolRefAttr callee) {
+        if (isOneOf(op.getName().stripDialect(), "call custom_call fusion"))
+          called.insert(callee.getAttr());
+        else
+          size = llvm::SaturatingAdd(size, sizes.lookup(callee.getAttr()));
+      });
+    }
+    sizes[function.getNameAttr()] = size;
+  }
+  for (func::FuncOp function : calleesFirst) {
+    if (function.isPublic() || called.contains(function.getNameAttr()))
+      total = llvm::SaturatingAdd(total, sizes.at(function.getNameAttr()));
+    if (total > allowed)
+      return emitError(function.getLoc())
+             << "with a copy of each body for each op that runs it, the "
+                "program is too large; the limit is "
+             << kMaxAddedOps << " ops more than are written";
+  }
+  return success();
+}
+
+using Functions = std::vector<OwningOpRef<func::FuncOp>>;
+
+/// Converts the public functions side by side, then those that they still name,
+/// and so on.
+static FailureOr<Functions> convertFunctions(ArrayRef<func::FuncOp> functions,
+                                             const SymbolTable &symbols,
+                                             const ElidedConstants &elided) {
+  llvm::SetVector<func::FuncOp> wanted;
+  for (func::FuncOp function : functions)
+    if (function.isPublic())
+      wanted.insert(function);
+  Functions converted;
+  while (converted.size() < wanted.size()) {
+    size_t first = converted.size();
+    converted.resize(wanted.size());
+    std::vector<SmallVector<func::FuncOp>> called(wanted.size() - first);
+    auto convertBatch = [&](Batch batch, Semantics &semantics) {
+      Legalization shared(symbols, elided, semantics);
+      bool hasFailed = false;
+      for (size_t index : batch) {
+        converted[first + index] =
+            convertFunction(wanted[first + index], shared);
+        hasFailed |= !converted[first + index];
+        called[index] = std::exchange(shared.called, {});
+      }
+      return failure(hasFailed);
+    };
+    if (failed(forEachBatch(symbols.getOp()->getContext(), called.size(),
+                            convertBatch)))
+      return failure();
+    for (ArrayRef<func::FuncOp> callees : called)
+      wanted.insert_range(callees);
+  }
+  return converted;
 }
 
 namespace {
@@ -207,31 +277,28 @@ struct LegalizePass final
     if (failed(hlo::expandShortAsyncOps(module)) ||
         failed(runPipeline(expansion, module)))
       return failure();
-    Legalization shared(&getContext());
+    Semantics semantics;
+    StablehloSpelling spelling(&getContext());
     FailureOr<SmallVector<func::FuncOp>> functions = sortCalleesFirst(module);
     FailureOr<NamedAttrList> moduleAttrs =
-        AttrConverter(module, shared.spelling).finish();
+        AttrConverter(module, spelling).finish();
     if (failed(functions) || failed(moduleAttrs) ||
-        failed(shared.shardings.load(module)))
+        failed(Shardings(semantics).load(module)) ||
+        failed(checkConvertedSize(*functions)))
       return failure();
-    if (elidedConstantsAsParameters)
-      findElidedConstants(*functions, shared);
-    shared.numOpsLeft = kMaxAddedOps;
-    for (func::FuncOp function : *functions) {
-      shared.numOpsLeft += llvm::range_size(function.getOps());
-      if (function.isPublic())
-        shared.called.insert(function);
-    }
-    SmallVector<OwningOpRef<func::FuncOp>> converted;
-    for (size_t next = 0; next < shared.called.size(); ++next)
-      if (!converted.emplace_back(convertFunction(shared.called[next], shared)))
-        return failure();
+    SymbolTable symbols(module);
+    FailureOr<Functions> converted = convertFunctions(
+        *functions, symbols,
+        elidedConstantsAsParameters ? findElidedConstants(*functions, symbols)
+                                    : ElidedConstants());
+    if (failed(converted))
+      return failure();
 
     func::FuncOp entry = findEntry(module);
     StringAttr entryName = entry ? entry.getNameAttr() : nullptr;
     for (func::FuncOp function : *functions)
       function.erase();
-    for (OwningOpRef<func::FuncOp> &function : converted)
+    for (OwningOpRef<func::FuncOp> &function : *converted)
       module.push_back(function.release());
     for (NamedAttribute attr : module->getDiscardableAttrDictionary())
       if (!attr.getName().getValue().starts_with("mhlo_ext."))

@@ -426,9 +426,8 @@ void AttrConverter::convert() {
   StringRef mnemonic = op->getName().stripDialect();
   mnemonic.consume_back("_start");
   copy("broadcast_dimensions dimension dimensions edge_padding_low "
-       "edge_padding_high "
-       "fft_length interior_padding iota_dimension k limit_indices permutation "
-       "slice_sizes start_indices strides");
+       "edge_padding_high fft_length interior_padding iota_dimension k "
+       "limit_indices permutation slice_sizes start_indices strides");
   if (mnemonic == "compare") {
     addCase("comparison_direction", "comparison_direction",
             op->getAttrOfType<StringAttr>("comparison_direction"));
@@ -508,9 +507,9 @@ FailureOr<NamedAttrList> AttrConverter::finish() {
   // These only record how XLA ran or chose to run the op.
   constexpr StringLiteral kHints =
       "backend_config sharding statistics origin parameter_replication "
-      "schedule "
-      "outer_dimension_partitions async_execution_thread execution_thread "
-      "cross_program_prefetch_index is_composite domain.entry domain.exit";
+      "schedule outer_dimension_partitions async_execution_thread "
+      "execution_thread cross_program_prefetch_index is_composite domain.entry "
+      "domain.exit";
   if (auto verbatim = op->getAttrOfType<DictionaryAttr>(kVerbatimAttrName);
       verbatim && !isa<ModuleOp>(op))
     for (NamedAttribute attr : verbatim)

@@ -3,6 +3,7 @@
 #include "lib/Transforms/Memory/BodyGraph.h"
 
 #include "lib/IR/CheckSupport.h"
+#include "lib/IR/ValueMap.h"
 #include "lib/Semantics/Program.h"
 #include "lib/Transforms/Memory/BufferTrees.h"
 
@@ -36,7 +37,7 @@ private:
 
   OrderGraph &graph;
   BufferTrees trees;
-  DenseMap<Value, Producer> producers;
+  ValueMap<Producer> producers;
   DenseMap<std::pair<Type, Attribute>, Array> arrays;
   /// Of the node that is being added.
   llvm::SmallSetVector<unsigned, 8> inputs, reads;

@@ -3,6 +3,7 @@
 #ifndef MHLO_EXT_LIB_TRANSFORMS_MEMORY_BUFFERTREES_H
 #define MHLO_EXT_LIB_TRANSFORMS_MEMORY_BUFFERTREES_H
 
+#include "lib/IR/ValueMap.h"
 #include "lib/Semantics/Semantics.h"
 #include "lib/Semantics/ValueLayouts.h"
 #include "lib/Solvers/Lists.h"
@@ -25,7 +26,7 @@ public:
   };
   std::vector<Buffer> buffers;
   Lists elements;
-  DenseMap<Value, unsigned> trees;
+  ValueMap<unsigned> trees;
 
   /// kNone for a value that it was never told of.
   unsigned lookup(Value value) const { return trees.lookup_or(value, kNone); }

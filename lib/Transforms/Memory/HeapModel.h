@@ -3,6 +3,7 @@
 #ifndef MHLO_EXT_LIB_TRANSFORMS_MEMORY_HEAPMODEL_H
 #define MHLO_EXT_LIB_TRANSFORMS_MEMORY_HEAPMODEL_H
 
+#include "lib/IR/ValueMap.h"
 #include "lib/Semantics/Program.h"
 #include "lib/Semantics/Semantics.h"
 #include "lib/Solvers/Heap.h"
@@ -20,7 +21,7 @@ struct HeapModel {
   /// What each of the problem's values is.
   std::vector<BufferTrees::Buffer> buffers;
   /// The problem's value for each of the program's, in its body's last frame.
-  DenseMap<Value, unsigned> values;
+  ValueMap<unsigned> values;
 
   /// The order that the ops have now.
   std::vector<Order> getWrittenOrders() const;

@@ -9,6 +9,7 @@
 #include "lib/Transforms/Memory/RecomputeModel.h"
 
 #include "lib/IR/OpSupport.h"
+#include "lib/IR/ValueMap.h"
 #include "lib/Solvers/PlanProfile.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -55,7 +56,7 @@ private:
   Lists reuses;
 
   RecomputeModel model;
-  DenseMap<Value, Source> sources;
+  ValueMap<Source> sources;
   DenseMap<unsigned, unsigned> opOfFamily;
   /// By slot: its op's position in the block, and first tick in the last frame.
   std::vector<unsigned> positions, firstTicks;

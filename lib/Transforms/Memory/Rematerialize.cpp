@@ -72,17 +72,6 @@ static void explainPeak(InFlightDiagnostic &error, const HeapModel &heap,
 }
 
 namespace {
-/// What the pass keeps from one root function to the next.
-struct ModuleState {
-  explicit ModuleState(ModuleOp module) : effects(module, semantics) {}
-
-  Semantics semantics;
-  Effects effects;
-  Shardings shardings{semantics};
-  Repeats repeats;
-  DenseSet<Block *> settled;
-};
-
 struct RematerializePass final
     : mhlo_ext::impl::XlaRematerializePassBase<RematerializePass> {
   using XlaRematerializePassBase::XlaRematerializePassBase;
@@ -114,30 +103,47 @@ struct RematerializePass final
   }
 
   LogicalResult rematerialize(ModuleOp module) {
-    ModuleState state(module);
-    state.repeats.areGuarded = barriers;
-    unshareDestinations(module, state.semantics);
-    FailureOr<Program> program = Program::analyze(module, state.semantics);
+    Semantics semantics;
+    unshareDestinations(module, semantics);
+    FailureOr<Program> program = Program::analyze(module, semantics);
     Block *reported = report.empty() ? nullptr : getReportedBody(module);
     if (failed(program) || (!report.empty() && !reported) ||
-        failed(program->checkExpandedSize(state.semantics)) ||
-        failed(state.shardings.load(module)))
+        failed(program->checkExpandedSize(semantics)) ||
+        failed(Shardings(semantics).load(module)))
       return failure();
-    for (Block *root : getRootsFromEntry(findEntry(module), *program))
-      if (!state.settled.contains(root) &&
-          failed(lowerRoot(root, root == reported, state)))
-        return failure();
-    unshareFusions(module, state.semantics);
+    // A report reads the whole module, so no other thread may be at work.
+    Effects effects(module, semantics);
+    DenseSet<Block *> settled;
+    if (reported && failed(lowerRoot(reported, Role::Reported,
+                                     {semantics, effects, settled})))
+      return failure();
+    Operation *entry = findEntry(module);
+    if (failed(forEachRoot(
+            module, *program, settled, [&](Block *root, RootContext own) {
+              return lowerRoot(root,
+                               root->getParentOp() == entry ? Role::Entry
+                                                            : Role::Other,
+                               own);
+            })))
+      return failure();
+    unshareFusions(module, semantics);
     markScheduled(module);
     return success();
   }
 
-  LogicalResult lowerRoot(Block *root, bool isReported, ModuleState &state) {
+  /// Only the entry shows its progress, since threads share one status line.
+  enum class Role { Reported, Entry, Other };
+
+  LogicalResult lowerRoot(Block *root, Role role, RootContext state) {
     FailureOr<HeapModel> input = buildHeapModel(root, state.semantics);
-    if (failed(input))
+    Shardings shardings(state.semantics);
+    if (failed(input) || failed(shardings.load(input->bodies)))
       return failure();
-    Rematerializer search(std::move(*input), state.settled, state.repeats,
-                          state.semantics, state.effects, state.shardings);
+    Repeats repeats;
+    repeats.areGuarded = barriers;
+    Rematerializer search(std::move(*input), state.settled, repeats,
+                          state.semantics, state.effects, shardings);
+    const bool isReported = role == Role::Reported;
     const int64_t inputPeak = search.getProfile().getPeak();
     const unsigned numMoments = search.getHeap().problem.numMoments;
     const Work before = search.countWork();
@@ -150,9 +156,11 @@ struct RematerializePass final
       if (failed(search.run(
               {cap.value_or(0), kUsableAllowance * allowance, effort},
               [&](int64_t peak, double flops) {
-                progress.show("xla-rematerialize: peak " + formatBytes(peak) +
-                              " of " + formatBytes(inputPeak) + ", for " +
-                              formatShare(flops, before.flops) + " more flops");
+                if (role != Role::Other)
+                  progress.show("xla-rematerialize: peak " + formatBytes(peak) +
+                                " of " + formatBytes(inputPeak) + ", for " +
+                                formatShare(flops, before.flops) +
+                                " more flops");
               })))
         return failure();
     }
@@ -179,7 +187,7 @@ struct RematerializePass final
       out.attribute("added_bytes_accessed",
                     toCount(after.bytesAccessed - before.bytesAccessed));
       out.attributeArray("repeated", [&] {
-        writeRepeated(out, heap, state.repeats, state.semantics);
+        writeRepeated(out, heap, repeats, state.semantics);
       });
     };
     if (isReported && failed(writeMemoryReport(

@@ -4,6 +4,7 @@
 
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/Functions.h"
+#include "lib/Transforms/Batches.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -52,13 +53,29 @@ void RootScheduler::apply(ArrayRef<Order> orders) const {
       graph->apply(order);
 }
 
-SmallVector<Block *> mhlo_ext::getRootsFromEntry(Operation *entry,
-                                                 const Program &program) {
-  SmallVector<Block *> roots(program.getRoots());
-  std::stable_partition(roots.begin(), roots.end(), [&](Block *root) {
-    return root->getParentOp() == entry;
-  });
-  return roots;
+LogicalResult
+mhlo_ext::forEachRoot(ModuleOp module, const Program &program,
+                      const DenseSet<Block *> &settled,
+                      function_ref<LogicalResult(Block *, RootContext)> work) {
+  std::vector<Program> parts = program.split();
+  Operation *entry = findEntry(module);
+  auto workOnPart = [&](size_t index, Semantics &semantics) {
+    Effects effects(module, semantics);
+    DenseSet<Block *> done;
+    for (Block *body : parts[index].getBodies())
+      if (settled.contains(body))
+        done.insert(body);
+    SmallVector<Block *> roots(parts[index].getRoots());
+    std::stable_partition(roots.begin(), roots.end(), [&](Block *root) {
+      return root->getParentOp() == entry;
+    });
+    for (Block *root : roots)
+      if (!done.contains(root) &&
+          failed(work(root, {semantics, effects, done})))
+        return failure();
+    return success();
+  };
+  return forEachIndex(module.getContext(), parts.size(), workOnPart);
 }
 
 Block *mhlo_ext::getReportedBody(ModuleOp module) {

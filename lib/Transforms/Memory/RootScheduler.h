@@ -29,10 +29,21 @@ private:
   std::vector<Lists> predecessors;
 };
 
-/// The roots of `program`, with the entry first: it has the first say on the
-/// bodies that it shares.
-SmallVector<Block *> getRootsFromEntry(Operation *entry,
-                                       const Program &program);
+/// What work on a root has to itself, or shares with roots that come in turn.
+struct RootContext {
+  Semantics &semantics;
+  Effects &effects;
+  /// The bodies that an earlier root ran. The work adds its own.
+  DenseSet<Block *> &settled;
+};
+
+/// Does `work` for each root that is not `settled`, for independent ones side
+/// by side. The entry comes first: it has the first say on the bodies that it
+/// shares.
+LogicalResult
+forEachRoot(ModuleOp module, const Program &program,
+            const DenseSet<Block *> &settled,
+            function_ref<LogicalResult(Block *, RootContext)> work);
 
 /// The body that a report describes; null after an error.
 Block *getReportedBody(ModuleOp module);

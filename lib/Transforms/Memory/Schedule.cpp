@@ -1,6 +1,5 @@
 //===- Schedule.cpp - The xla-memory-schedule pass ------------------------===//
 
-#include "lib/IR/Functions.h"
 #include "lib/Solvers/LateReads.h"
 #include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Memory/Destinations.h"
@@ -42,7 +41,7 @@ struct SchedulePass final
     if (sink) {
       Block *entry = getReportedBody(module);
       if (!entry || failed(program->checkExpandedSize(semantics)) ||
-          failed(scheduleRoot(entry, sink, settled, semantics, effects)))
+          failed(scheduleRoot(entry, sink, {semantics, effects, settled})))
         return failure();
     }
     if (scheduleAlgorithm == ScheduleAlgorithm::Keep)
@@ -54,34 +53,20 @@ struct SchedulePass final
                                    }));
     if (failed(program->checkExpandedSize(semantics)))
       return failure();
-    std::vector<Program> parts = program->split();
-    Operation *entry = findEntry(module);
-    return forEachIndex(
-        module.getContext(), parts.size(), [&](size_t index, Semantics &own) {
-          Effects ownEffects(module, own);
-          DenseSet<Block *> done;
-          for (Block *body : parts[index].getBodies())
-            if (settled.contains(body))
-              done.insert(body);
-          for (Block *root : getRootsFromEntry(entry, parts[index]))
-            if (!done.contains(root) &&
-                failed(scheduleRoot(root, StringRef(), done, own, ownEffects)))
-              return failure();
-          return success();
-        });
+    return forEachRoot(module, *program, settled,
+                       [&](Block *root, RootContext own) {
+                         return scheduleRoot(root, StringRef(), own);
+                       });
   }
 
   /// XLA's algorithms look at one body at a time.
   LogicalResult orderEach(ModuleOp module, ArrayRef<Block *> bodies) {
     // Ops move only afterwards, since a body's effects depend on its callees.
     std::vector<SmallVector<Operation *, 0>> orders(bodies.size());
-    size_t numBatches = std::min<size_t>(
-        bodies.size(), 8 * module.getContext()->getNumThreads());
-    LogicalResult result = forEachIndex(
-        module.getContext(), numBatches, [&](size_t batch, Semantics &own) {
+    LogicalResult result = forEachBatch(
+        module.getContext(), bodies.size(), [&](Batch batch, Semantics &own) {
           Effects effects(module, own);
-          for (size_t index = batch; index < bodies.size();
-               index += numBatches) {
+          for (size_t index : batch) {
             BodyGraph graph(bodies[index], own, effects);
             orders[index] = graph.getOps(graph.order(scheduleAlgorithm));
           }
@@ -93,8 +78,8 @@ struct SchedulePass final
   }
 
   LogicalResult scheduleRoot(Block *root, ReportSink sink,
-                             DenseSet<Block *> &settled, Semantics &semantics,
-                             Effects &effects) {
+                             RootContext context) {
+    auto [semantics, effects, settled] = context;
     FailureOr<HeapModel> model = buildHeapModel(root, semantics);
     if (failed(model))
       return failure();

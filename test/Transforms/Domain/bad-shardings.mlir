@@ -2,6 +2,7 @@
 // RUN: mhlo-ext-opt %s --split-input-file -xla-domain-remove --verify-diagnostics
 // RUN: mhlo-ext-opt %s --split-input-file -xla-expand-implicit-broadcasts --verify-diagnostics
 // RUN: mhlo-ext-opt %s --split-input-file -xla-layout-assign --verify-diagnostics
+// RUN: mhlo-ext-opt %s --split-input-file -xla-layout-materialize --verify-diagnostics
 // RUN: not mhlo-ext-opt %s --split-input-file -xla-optimize
 
 func.func @not_a_string(%x: tensor<4xf32>) -> tensor<4xf32> {
@@ -39,4 +40,17 @@ func.func @unknown_axis(%x: tensor<4xf32>) -> tensor<4xf32> {
   // expected-error @+1 {{depth}}
   %0 = sdy.sharding_constraint %x <@line, [{"depth"}]> : tensor<4xf32>
   return %0 : tensor<4xf32>
+}
+
+// -----
+
+func.func private @reducer(%a: tensor<f32>, %b: tensor<f32>) -> tensor<f32> {
+  // expected-error @+1 {{mhlo.sharding must be a string, but is 3}}
+  %0 = mhlo_ext.add %a, %b {mhlo.sharding = 3} : tensor<f32>
+  return %0 : tensor<f32>
+}
+
+func.func @in_a_reducer(%x: tensor<4xf32>, %zero: tensor<f32>) -> tensor<f32> {
+  %0 = mhlo_ext.reduce %x, %zero, dimensions = [0], to_apply = @reducer : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
+  return %0 : tensor<f32>
 }
