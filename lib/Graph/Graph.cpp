@@ -20,8 +20,7 @@ static constexpr std::pair<Category, StringLiteral> kCategories[] = {
     {Category::Call, "call while conditional custom-call if case composite"},
     {Category::Movement,
      "broadcast reshape transpose concatenate concat pad reverse gather "
-     "scatter "
-     "dynamic-slice dynamic-update-slice dynamic-reshape "
+     "scatter dynamic-slice dynamic-update-slice dynamic-reshape "
      "dynamic-broadcast-in-dim extract-slice insert-slice expand-shape "
      "collapse-shape tile"},
     {Category::Reduction,
