@@ -13,6 +13,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Support/FileUtilities.h"
+#include "mlir/Transforms/Passes.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
@@ -59,6 +60,7 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   registry.insert<mhlo_ext::MhloExtDialect, func::FuncDialect>();
   mhlo_ext::registerStandIns(registry);
+  registerCSEPass();
   mhlo_ext::registerMhloExtPasses();
   MLIRContext context(registry, threads ? MLIRContext::Threading::ENABLED
                                         : MLIRContext::Threading::DISABLED);

@@ -13,6 +13,8 @@ RUNS = 2
 LAYOUTS = "xla-layout-assign{row-major=dot}"
 # The pipeline that is timed, and the one that prepares the program for it.
 PASSES = {
+    # Upstream's own pass over the ops, which shows what the caches alone do to the growth.
+    "(upstream's cse)": ["cse"],
     "inline": ["xla-inline"],
     "expand": ["xla-expand-implicit-broadcasts"],
     "isolate": ["xla-domain-isolate"],
@@ -26,6 +28,7 @@ PASSES = {
     "graph-dump": [f"xla-graph-dump{{path={os.devnull}}}"],
     "legalize": ["xla-legalize-to-stablehlo"],
 }
+ON_ONE_CORE = {"(upstream's cse)", "layout-verify", "graph-dump"}
 
 
 def measure(program: Path, pipelines: list[str]) -> tuple[float, float]:
@@ -48,7 +51,7 @@ def compare_threads(scratch: Path) -> None:
     hlo.write_text("\n".join(small_functions(200, 1000)))
     run_driver(hlo, "-o", program)
     program.write_text(program.read_text().replace("func.func private", "func.func"))
-    for name in ("expand", "isolate", "layout-assign", "schedule"):
+    for name in [name for name in PASSES if name not in ON_ONE_CORE]:
         alone, both = (
             min(
                 run_json([os.environ["TIME_PASS"], *flags, program, *PASSES[name]])["pass_seconds"]
