@@ -116,8 +116,10 @@ RecomputeCut::Choice RecomputeCut::choose(ArrayRef<Need> batch, double rate) {
   }
 
   // On a very deep program a cut is quadratic, and the batch is left as it is.
-  constexpr uint64_t kCutWorkOfOp = 128, kSmallCut = 8192;
-  cut.solve(kCutWorkOfOp * std::max<uint64_t>(candidates.size(), kSmallCut));
+  // Less than the least would raise the peak of real models.
+  constexpr uint64_t kCutWorkOfOp = 128, kLeastCutWork = 1 << 24;
+  cut.solve(
+      std::max<uint64_t>(kCutWorkOfOp * candidates.size(), kLeastCutWork));
   work += 4 * candidates.size() + cut.getWork() / 8;
   if (!cut.isSolved())
     return {};

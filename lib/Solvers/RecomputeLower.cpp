@@ -119,7 +119,7 @@ public:
   bool isTooWide(const PlanProfile &profile, uint64_t work, uint64_t maxWork) {
     constexpr double kSlack = 4;
     double width = getWidth(profile);
-    return ++numTries >= kMaxIdleSteps && width > kSlack * kMaxPasses &&
+    return ++numTries >= kMaxIdleSteps && firstWidth > kSlack * kMaxPasses &&
            width * static_cast<double>(work - firstWork) >
                kSlack * (firstWidth - width) * static_cast<double>(maxWork);
   }
