@@ -13,6 +13,7 @@ using llvm::ArrayRef;
 using llvm::SmallVector;
 
 void CostNetwork::reserve(size_t numVariables, size_t numFactors) {
+  numbers.reserve(numVariables);
   variables.reserve(numVariables);
   decisions.reserve(numVariables);
   // Each variable that goes may leave a new one.
@@ -21,8 +22,10 @@ void CostNetwork::reserve(size_t numVariables, size_t numFactors) {
 
 unsigned CostNetwork::addVariable(unsigned numLabels) {
   assert(numLabels > 0 && numLabels <= kMaxLabels);
-  variables.emplace_back().own.resize(numLabels);
-  return variables.size() - 1;
+  numbers.push_back(numLabels == 1 ? 0 : variables.size());
+  if (numLabels > 1)
+    variables.emplace_back().own.resize(numLabels);
+  return numbers.size() - 1;
 }
 
 uint64_t CostNetwork::getSize(ArrayRef<unsigned> scope) const {
@@ -37,9 +40,9 @@ void CostNetwork::addFactor(
     ArrayRef<unsigned> given,
     llvm::function_ref<double(ArrayRef<unsigned>)> cost) {
   Factor factor;
-  llvm::copy_if(
-      given, std::back_inserter(factor.scope),
-      [&](unsigned variable) { return variables[variable].own.size() > 1; });
+  for (unsigned variable : given)
+    if (numbers[variable] != 0)
+      factor.scope.push_back(numbers[variable]);
   llvm::sort(factor.scope);
   factor.scope.erase(llvm::unique(factor.scope), factor.scope.end());
   factor.table.resize(getSize(factor.scope));
@@ -49,7 +52,7 @@ void CostNetwork::addFactor(
     for (unsigned variable : factor.scope) {
       size_t count = variables[variable].own.size();
       for (auto [other, label] : llvm::zip_equal(given, labels))
-        label = other == variable ? rest % count : label;
+        label = numbers[other] == variable ? rest % count : label;
       rest /= count;
     }
     entry = cost(labels);
@@ -176,9 +179,8 @@ void CostNetwork::eliminateAll(uint64_t maxTable, bool isBound) {
     if (std::exchange(info.size, size) != size)
       queue.emplace(size, variable);
   };
-  for (unsigned variable : llvm::seq<unsigned>(variables.size()))
-    if (variables[variable].own.size() > 1)
-      enqueue(variable);
+  for (unsigned variable : llvm::seq<unsigned>(1, variables.size()))
+    enqueue(variable);
 
   while (!queue.empty()) {
     auto [queued, variable] = queue.top();
@@ -221,7 +223,9 @@ std::vector<unsigned> CostNetwork::minimize(uint64_t maxTable) && {
       entry = entry * variables[member].own.size() + labels[member];
     labels[decision.variable] = decision.labels[entry];
   }
-  return labels;
+  for (unsigned &number : numbers)
+    number = labels[number];
+  return std::move(numbers);
 }
 
 double CostNetwork::findLowerBound(uint64_t maxTable) && {

@@ -71,7 +71,9 @@ private:
   void split(unsigned variable, uint64_t maxTable);
   void eliminateAll(uint64_t maxTable, bool isBound);
 
-  std::vector<Variable> variables;
+  /// By the caller's number. All that have one label share the first variable.
+  std::vector<unsigned> numbers;
+  std::vector<Variable> variables = {{{0.0}, {}}};
   std::vector<Factor> factors;
   std::vector<Decision> decisions;
   double constant = 0;

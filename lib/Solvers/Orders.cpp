@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Allocator.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace mlir::mhlo_ext;
@@ -94,10 +95,11 @@ Order mlir::mhlo_ext::orderDfs(const OrderGraph &graph) {
   // Finding a name takes several cache misses, and a wide sort needs each
   // often.
   std::vector<std::optional<llvm::StringRef>> names;
+  llvm::BumpPtrAllocator letters;
   auto getName = [&](unsigned node) {
     names.resize(numNodes);
     if (!names[node])
-      names[node] = graph.getName(node);
+      names[node] = graph.getName(node).copy(letters);
     return *names[node];
   };
   auto goesFirst = [&](unsigned a, unsigned b) {

@@ -218,7 +218,8 @@ void ModelBuilder::reserve() {
   }
   model.values.reserve(numValues);
   model.uses.reserve(numUses);
-  model.leaves.reserve(numValues + numUses);
+  // A tuple lists its operands' arrays again, and so does each of its uses.
+  model.leaves.reserve(numValues + 2 * numUses);
   model.problem.slots.reserve(numValues + numUses);
   model.problem.relations.reserve(numValues);
   model.problem.moves.reserve(numValues);
