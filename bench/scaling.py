@@ -9,7 +9,8 @@ from large_programs import SHAPES, small_functions
 from timing import run_driver, run_json
 
 SIZES = [100_000, 1_000_000]
-RUNS = 2
+# A pass is run again, up to RUNS times, while it has taken less than this in all.
+RUNS, ENOUGH_SECONDS = 3, 6
 LAYOUTS = "xla-layout-assign{row-major=dot}"
 # The pipeline that is timed, and the one that prepares the program for it.
 PASSES = {
@@ -33,7 +34,9 @@ ON_ONE_CORE = {"(upstream's cse)", "layout-verify", "graph-dump"}
 
 def measure(program: Path, pipelines: list[str]) -> tuple[float, float]:
     """The pass's best time, and the peak megabytes of its process."""
-    runs = [run_json([os.environ["TIME_PASS"], program, *pipelines]) for _ in range(RUNS)]
+    runs: list[dict[str, float]] = []
+    while len(runs) < RUNS and sum(run["pass_seconds"] for run in runs) < ENOUGH_SECONDS:
+        runs.append(run_json([os.environ["TIME_PASS"], program, *pipelines]))
     return min(run["pass_seconds"] for run in runs), min(run["megabytes"] for run in runs)
 
 
@@ -68,7 +71,9 @@ def main() -> None:
         programs = [Path(scratch, f"{size}.hlo") for size in SIZES]
         for shape in [name for name in sys.argv[1:] if name in SHAPES] or SHAPES:
             for program, size in zip(programs, SIZES, strict=True):
-                program.write_text("\n".join(SHAPES[shape](size)))
+                # Line by line, since a child's peak of memory starts at this process's.
+                with program.open("w") as file:
+                    file.writelines(f"{line}\n" for line in SHAPES[shape](size))
             for name, pipelines in PASSES.items():
                 print_row(f"{shape}, {name}", *(measure(p, pipelines) for p in programs))
             flags = ["-xla-optimize=row-major=dot", "--emit-hlo", "-o", os.devnull]

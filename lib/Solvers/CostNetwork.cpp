@@ -2,6 +2,7 @@
 
 #include "lib/Solvers/CostNetwork.h"
 
+#include "lib/Solvers/LargeArrays.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
@@ -14,10 +15,10 @@ using llvm::SmallVector;
 
 void CostNetwork::reserve(size_t numVariables, size_t numFactors) {
   numbers.reserve(numVariables);
-  variables.reserve(numVariables);
-  decisions.reserve(numVariables);
+  reserveLarge(variables, numVariables);
+  reserveLarge(decisions, numVariables);
   // Each variable that goes may leave a new one.
-  factors.reserve(numFactors + numVariables);
+  reserveLarge(factors, numFactors + numVariables);
 }
 
 unsigned CostNetwork::addVariable(unsigned numLabels) {

@@ -2,6 +2,7 @@
 
 #include "lib/Solvers/LayoutCandidates.h"
 
+#include "lib/Solvers/LargeArrays.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -58,11 +59,13 @@ private:
 } // namespace
 
 Spreader::Spreader(LayoutGraph &graph, const LayoutGraph::Labels &labels)
-    : graph(graph), labels(labels), passed(graph.fans.size()) {
-  candidates.reserve(labels.size());
+    : graph(graph), labels(labels) {
+  reserveLarge(passed, graph.fans.size());
+  passed.resize(graph.fans.size());
+  reserveLarge(candidates, labels.size());
   for (unsigned label : labels)
     candidates.push_back({label});
-  fanReads.reserve(graph.fans.size() + graph.problem.slots.size());
+  reserveLarge(fanReads, graph.fans.size() + graph.problem.slots.size());
   for (auto [index, fan] : llvm::enumerate(graph.fans)) {
     fanReads.emplace_back(index, Read{graph.getVariable(fan.array), kNone});
     for (Read read : fan.reads)

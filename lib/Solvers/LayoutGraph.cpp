@@ -2,6 +2,7 @@
 
 #include "lib/Solvers/LayoutGraph.h"
 
+#include "lib/Solvers/LargeArrays.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -52,6 +53,7 @@ void LayoutGraph::addVariables() {
       classes.join(index, slot.array);
   classes.compress();
 
+  reserveLarge(variables, classes.getNumClasses() + 1);
   variables.resize(classes.getNumClasses() + 1);
   variableOfSlot.reserve(slots.size());
   variables.front().pin = problem.orders.getRowMajor(0);
@@ -74,7 +76,7 @@ void LayoutGraph::addFans(bool sharesAll) {
   // Most arrays are read in one place, so their fans need no table.
   std::vector<unsigned> firstFans(problem.slots.size(), kNone), places;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> otherFans;
-  fans.reserve(problem.slots.size());
+  reserveLarge(fans, problem.slots.size());
   for (auto [index, slot] : llvm::enumerate(problem.slots)) {
     if (!slot.isUse())
       continue;

@@ -4,6 +4,7 @@
 
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/ValueMap.h"
+#include "lib/Solvers/LargeArrays.h"
 #include "lib/Transforms/Domain/Constants.h"
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -77,7 +78,9 @@ std::vector<DomainRegion> RegionFinder::run(Operation *root) {
   });
 
   nodes.compress();
-  std::vector<DomainRegion> regions(nodes.getNumClasses());
+  std::vector<DomainRegion> regions;
+  reserveLarge(regions, nodes.getNumClasses());
+  regions.resize(nodes.getNumClasses());
   auto regionOf = [&](Value value) -> DomainRegion & {
     return regions[nodes[valueNodes.at(value)]];
   };

@@ -5,6 +5,7 @@
 #include "lib/IR/AttrNames.h"
 #include "lib/IR/CheckSupport.h"
 #include "lib/Semantics/Costs.h"
+#include "lib/Solvers/LargeArrays.h"
 #include "lib/Transforms/Layout/ModelBuilder.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -217,12 +218,13 @@ void ModelBuilder::reserve() {
     }
   }
   model.values.reserve(numValues);
-  model.uses.reserve(numUses);
+  reserveLarge(model.uses, numUses);
+  reserveLarge(model.demands.firm, numValues + numUses);
   // A tuple lists its operands' arrays again, and so does each of its uses.
-  model.leaves.reserve(numValues + 2 * numUses);
-  model.problem.slots.reserve(numValues + numUses);
-  model.problem.relations.reserve(numValues);
-  model.problem.moves.reserve(numValues);
+  reserveLarge(model.leaves, numValues + 2 * numUses);
+  reserveLarge(model.problem.slots, numValues + numUses);
+  reserveLarge(model.problem.relations, numValues);
+  reserveLarge(model.problem.moves, numValues);
 }
 
 FailureOr<LayoutModel> ModelBuilder::build() {

@@ -1,0 +1,19 @@
+//===- LargeArrays.cpp - Room for an entry for each op --------------------===//
+
+#include "lib/Solvers/LargeArrays.h"
+
+#include <memory>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+void mlir::mhlo_ext::adviseHugePages([[maybe_unused]] void *block,
+                                     [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  // A smaller block is mostly memory that the allocator has in use already.
+  constexpr size_t kHugePage = size_t(2) << 20, kLargeBlock = 8 * kHugePage;
+  if (bytes >= kLargeBlock && std::align(kHugePage, kHugePage, block, bytes))
+    madvise(block, bytes - bytes % kHugePage, MADV_HUGEPAGE);
+#endif
+}
