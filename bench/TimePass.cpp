@@ -10,10 +10,10 @@
 #include "mhlo_ext/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Parser/Parser.h"
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Support/FileUtilities.h"
-#include "mlir/Transforms/Passes.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/SourceMgr.h"
@@ -23,6 +23,21 @@
 
 using namespace mlir;
 namespace cl = llvm::cl;
+
+namespace {
+/// The least that a pass can do, which shows what the caches alone make of a
+/// larger program.
+struct WalkPass final : PassWrapper<WalkPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(WalkPass)
+
+  StringRef getArgument() const override { return "walk"; }
+  void runOnOperation() override {
+    // Often enough to be timed.
+    for (unsigned count = 0; count < 20; ++count)
+      getOperation()->walk([](Operation *) {});
+  }
+};
+} // namespace
 
 /// Ends the process if `work` fails.
 static double time(function_ref<bool()> work) {
@@ -60,7 +75,7 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   registry.insert<mhlo_ext::MhloExtDialect, func::FuncDialect>();
   mhlo_ext::registerStandIns(registry);
-  registerCSEPass();
+  PassRegistration<WalkPass>();
   mhlo_ext::registerMhloExtPasses();
   MLIRContext context(registry, threads ? MLIRContext::Threading::ENABLED
                                         : MLIRContext::Threading::DISABLED);

@@ -1,4 +1,7 @@
-"""Shows how each pass grows from 100,000 to 1,000,000 ops. Usage: scaling.py [SHAPE...]"""
+"""Shows how each pass grows from 100,000 to 1,000,000 ops, and what threads gain.
+
+Usage: scaling.py [SHAPE...] [ROW...], where a row is a pass, "optimize" or "threads".
+"""
 
 import os
 import sys
@@ -14,8 +17,7 @@ RUNS, ENOUGH_SECONDS = 3, 6
 LAYOUTS = "xla-layout-assign{row-major=dot}"
 # The pipeline that is timed, and the one that prepares the program for it.
 PASSES = {
-    # Upstream's own pass over the ops, which shows what the caches alone do to the growth.
-    "(upstream's cse)": ["cse"],
+    "walk": ["walk"],
     "inline": ["xla-inline"],
     "expand": ["xla-expand-implicit-broadcasts"],
     "isolate": ["xla-domain-isolate"],
@@ -29,7 +31,7 @@ PASSES = {
     "graph-dump": [f"xla-graph-dump{{path={os.devnull}}}"],
     "legalize": ["xla-legalize-to-stablehlo"],
 }
-ON_ONE_CORE = {"(upstream's cse)", "layout-verify", "graph-dump"}
+ON_ONE_CORE = {"walk", "layout-verify", "graph-dump"}
 
 
 def measure(program: Path, pipelines: list[str]) -> tuple[float, float]:
@@ -65,20 +67,31 @@ def compare_threads(scratch: Path) -> None:
         print(f"independent functions, {name:16} {alone / both:4.2f} times as fast with threads")
 
 
+def choose(names: list[str]) -> list[str]:
+    return [name for name in names if name in sys.argv[1:]] or names
+
+
 def main() -> None:
+    all_rows = [*PASSES, "optimize", "threads"]
+    if unknown := set(sys.argv[1:]) - {*SHAPES, *all_rows}:
+        sys.exit(f"{min(unknown)} is none of: {' '.join([*SHAPES, *all_rows])}")
+    rows = choose(all_rows)
     print(f"{f'at {SIZES[1]:,} ops, and over {SIZES[0]:,}':32}{'time':>18}{'memory':>18}")
     with tempfile.TemporaryDirectory() as scratch:
         programs = [Path(scratch, f"{size}.hlo") for size in SIZES]
-        for shape in [name for name in sys.argv[1:] if name in SHAPES] or SHAPES:
+        for shape in choose(list(SHAPES)):
             for program, size in zip(programs, SIZES, strict=True):
                 # Line by line, since a child's peak of memory starts at this process's.
                 with program.open("w") as file:
                     file.writelines(f"{line}\n" for line in SHAPES[shape](size))
-            for name, pipelines in PASSES.items():
-                print_row(f"{shape}, {name}", *(measure(p, pipelines) for p in programs))
-            flags = ["-xla-optimize=row-major=dot", "--emit-hlo", "-o", os.devnull]
-            print_row(f"{shape}, optimize (whole run)", *(run_driver(p, *flags) for p in programs))
-        compare_threads(Path(scratch))
+            for name in [name for name in PASSES if name in rows]:
+                print_row(f"{shape}, {name}", *(measure(p, PASSES[name]) for p in programs))
+            if "optimize" in rows:
+                flags = ["-xla-optimize=row-major=dot", "--emit-hlo", "-o", os.devnull]
+                runs = (run_driver(p, *flags) for p in programs)
+                print_row(f"{shape}, optimize (whole run)", *runs)
+        if "threads" in rows:
+            compare_threads(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 
 #include "lib/IR/CheckSupport.h"
 #include "lib/IR/ConvolutionLabels.h"
+#include "lib/IR/GatherShape.h"
 #include "lib/IR/Words.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -104,21 +105,6 @@ static Sizes inferEachSize(Operation *op, StringRef mnemonic) {
   return sizes;
 }
 
-static Sizes inferGather(Operation *op) {
-  SmallVector<int64_t> dropped(getIntegersAttr(op, "collapsed_slice_dims"));
-  llvm::append_range(dropped, getIntegersAttr(op, "operand_batching_dims"));
-  SmallVector<int64_t> sizes = dropDimensions(
-      getShape(op->getOperand(1)), getIntegerAttr(op, "index_vector_dim"));
-  for (auto [offset, size] :
-       llvm::zip(getIntegersAttr(op, "offset_dims"),
-                 dropDimensions(getIntegersAttr(op, "slice_sizes"), dropped))) {
-    if (static_cast<uint64_t>(offset) > sizes.size())
-      return std::nullopt;
-    sizes.insert(sizes.begin() + offset, size);
-  }
-  return sizes;
-}
-
 static Sizes inferSizes(Operation *op, StringRef mnemonic) {
   ArrayRef<int64_t> shape = getShape(op->getOperand(0));
   if (mnemonic == "transpose")
@@ -128,7 +114,7 @@ static Sizes inferSizes(Operation *op, StringRef mnemonic) {
   if (mnemonic == "dynamic_slice")
     return llvm::to_vector(getIntegersAttr(op, "slice_sizes"));
   if (mnemonic == "gather")
-    return inferGather(op);
+    return inferGatherShape(op);
   if (mnemonic == "dot_general")
     return inferDot(op);
   if (mnemonic == "convolution")

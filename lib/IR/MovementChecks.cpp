@@ -1,6 +1,7 @@
 //===- MovementChecks.cpp - Verifiers of ops that move elements -----------===//
 
 #include "lib/IR/CheckSupport.h"
+#include "lib/IR/GatherShape.h"
 #include "lib/IR/OpChecks.h"
 #include "lib/IR/StablehloText.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -104,14 +105,34 @@ static int64_t getIndexVectorDimension(Operation *op) {
   return dimension.empty() ? 0 : dimension.front();
 }
 
+/// The dimensions of a slice that a gather's result lacks.
+static SmallVector<int64_t> getDroppedDimensions(Operation *op) {
+  SmallVector<int64_t> dropped = getSharedIntegers(op, "collapsed_slice_dims");
+  llvm::append_range(dropped, getSharedIntegers(op, "operand_batching_dims"));
+  return dropped;
+}
+
+std::optional<SmallVector<int64_t>> mhlo_ext::inferGatherShape(Operation *op) {
+  SmallVector<int64_t> shape =
+      dropDimensions(getShape(op->getOperand(1)), getIndexVectorDimension(op));
+  SmallVector<int64_t> offsets = getSharedIntegers(op, "offset_dims");
+  SmallVector<int64_t> sizes = dropDimensions(
+      getIntegersAttr(op, "slice_sizes"), getDroppedDimensions(op));
+  for (auto [offset, size] : llvm::zip(offsets, sizes)) {
+    if (static_cast<uint64_t>(offset) > shape.size())
+      return std::nullopt;
+    shape.insert(shape.begin() + offset, size);
+  }
+  return shape;
+}
+
 LogicalResult mhlo_ext::checkGather(Operation *op) {
   int64_t rank = getInputShape(op).size();
   ArrayRef<int64_t> indices = getShape(op->getOperand(1));
   ArrayRef<int64_t> sizes = getIntegersAttr(op, "slice_sizes");
   SmallVector<int64_t> offsets = getSharedIntegers(op, "offset_dims");
   int64_t indexDimension = getIndexVectorDimension(op);
-  SmallVector<int64_t> dropped(getSharedIntegers(op, "collapsed_slice_dims"));
-  llvm::append_range(dropped, getSharedIntegers(op, "operand_batching_dims"));
+  SmallVector<int64_t> dropped = getDroppedDimensions(op);
   if (failed(expectWithinInput(op, "slice", sizes)) ||
       failed(expectDimensions(op, "collapsed and batching dimensions", dropped,
                               rank)) ||
@@ -124,16 +145,14 @@ LogicalResult mhlo_ext::checkGather(Operation *op) {
                          rank - dropped.size())))
     return failure();
 
-  SmallVector<int64_t> shape = dropDimensions(indices, indexDimension);
   if (failed(expectDimensions(op, "offset_dims", offsets,
-                              shape.size() + offsets.size())))
+                              dropDimensions(indices, indexDimension).size() +
+                                  offsets.size())))
     return failure();
-  if (!llvm::is_sorted(offsets))
+  std::optional<SmallVector<int64_t>> shape = inferGatherShape(op);
+  if (!shape || !llvm::is_sorted(offsets))
     return op->emitOpError() << "needs sorted offset_dims, but has " << offsets;
-  for (auto [offset, size] :
-       llvm::zip_equal(offsets, dropDimensions(sizes, dropped)))
-    shape.insert(shape.begin() + offset, size);
-  return expectResultShape(op, shape);
+  return expectResultShape(op, *shape);
 }
 
 LogicalResult mhlo_ext::checkScatter(Operation *op) {

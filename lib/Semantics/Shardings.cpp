@@ -202,6 +202,12 @@ ShardingAttr Shardings::get(Value value) {
   return {};
 }
 
+ShardingAttr Shardings::getForCopy(Value value) {
+  ShardingAttr sharding = get(value);
+  return sharding && sharding.getSingleDevice().value_or(-1) < 0 ? sharding
+                                                                 : nullptr;
+}
+
 ShardingAttr Shardings::get(OpOperand &use) {
   Operation *op = use.getOwner();
   unsigned index = use.getOperandNumber();

@@ -29,6 +29,9 @@ public:
 
   ShardingAttr get(Operation *op);
   ShardingAttr get(Value value);
+  /// For a copy of `value`: its own, but a single device is left for a placer
+  /// to choose.
+  ShardingAttr getForCopy(Value value);
   /// How the user wants the operand.
   ShardingAttr get(OpOperand &use);
   /// For how many values the op lists a sharding, whether or not it has them.

@@ -12,7 +12,7 @@ namespace mlir::mhlo_ext {
 void adviseHugePages(void *block, size_t bytes);
 
 /// Like reserve(). On a program of a million ops, touching fresh memory page by
-/// page is the largest cost of choosing layouts.
+/// page is among a pass's largest costs.
 template <typename T>
 void reserveLarge(std::vector<T> &array, size_t count) {
   array.reserve(count);

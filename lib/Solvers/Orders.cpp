@@ -2,6 +2,7 @@
 
 #include "lib/Solvers/Orders.h"
 
+#include "lib/Solvers/LargeArrays.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -97,7 +98,10 @@ Order mlir::mhlo_ext::orderDfs(const OrderGraph &graph) {
   std::vector<std::optional<llvm::StringRef>> names;
   llvm::BumpPtrAllocator letters;
   auto getName = [&](unsigned node) {
-    names.resize(numNodes);
+    if (names.empty()) {
+      reserveLarge(names, numNodes);
+      names.resize(numNodes);
+    }
     if (!names[node])
       names[node] = graph.getName(node).copy(letters);
     return *names[node];

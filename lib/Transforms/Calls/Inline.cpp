@@ -36,8 +36,7 @@ static bool saysNothingOfValues(ArrayAttr dictionaries) {
 
 /// The function that `op` calls, if inlining it would lose nothing.
 static func::FuncOp getInlinable(Operation *op, Semantics &semantics) {
-  if (semantics.getTraits(op).flow != Flow::Call || !isPlain(op) ||
-      op->hasAttr("no_inline"))
+  if (!isPlain(op) || op->hasAttr("no_inline"))
     return {};
   auto callee = dyn_cast<func::FuncOp>(
       semantics.getCallees(op).front().block->getParentOp());
@@ -52,7 +51,11 @@ static func::FuncOp getInlinable(Operation *op, Semantics &semantics) {
 /// deep its call was. Returns how many calls it inlined.
 static unsigned inlineInto(func::FuncOp function, Semantics &semantics) {
   SmallVector<std::pair<Operation *, unsigned>> calls;
-  function.getBody().walk([&](Operation *op) { calls.emplace_back(op, 0); });
+  auto noteCall = [&](Operation *op, unsigned depth) {
+    if (semantics.getTraits(op).flow == Flow::Call)
+      calls.emplace_back(op, depth);
+  };
+  function.getBody().walk([&](Operation *op) { noteCall(op, 0); });
   unsigned numInlined = 0;
   while (!calls.empty()) {
     auto [call, depth] = calls.pop_back_val();
@@ -67,7 +70,7 @@ static unsigned inlineInto(func::FuncOp function, Semantics &semantics) {
           ->walk([&, call = call, depth = depth](Operation *clone) {
             if (depth < kMaxCallSitesInLocation)
               clone->setLoc(CallSiteLoc::get(clone->getLoc(), call->getLoc()));
-            calls.emplace_back(clone, depth + 1);
+            noteCall(clone, depth + 1);
           });
     }
     call->replaceAllUsesWith(llvm::map_to_vector(

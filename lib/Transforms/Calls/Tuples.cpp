@@ -69,6 +69,8 @@ void mhlo_ext::simplifyTuples(Operation *root, Semantics &semantics) {
     op->getResult(0).replaceAllUsesWith(equal);
     bypassed.insert(op);
   });
+  if (bypassed.empty())
+    return;
   // What only they needed goes with them, as far as it is tuples too.
   root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
     if (!bypassed.contains(op) || !op->use_empty())

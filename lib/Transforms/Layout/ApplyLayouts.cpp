@@ -226,10 +226,7 @@ Operation *Applier::createCopy(Value value, LayoutAttr layout,
   OpBuilder builder(user);
   Value alike = findCopy(value, layout, user, /*isExact=*/false);
   auto copy = CopyOp::create(builder, value.getLoc(), alike ? alike : value);
-  // A single device is left for a placer to choose.
-  ShardingAttr sharding = shardings.get(value);
-  if (sharding && sharding.getSingleDevice().value_or(-1) < 0)
-    shardings.set(copy, sharding);
+  shardings.set(copy, shardings.getForCopy(value));
   return copy;
 }
 

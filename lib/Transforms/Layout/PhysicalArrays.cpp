@@ -61,7 +61,6 @@ Operation *PhysicalArrays::create(OpBuilder &builder, const Array &array,
   Value data = array.data;
   Location loc = array.origin ? array.origin->getLoc() : data.getLoc();
   Operation *producer = data.getDefiningOp();
-  ShardingAttr sharding = shardings.get(data);
   Operation *op = nullptr;
   if (isIdentityPermutation(permutation)) {
     op = CopyOp::create(builder, loc, data);
@@ -80,9 +79,7 @@ Operation *PhysicalArrays::create(OpBuilder &builder, const Array &array,
              .createTranspose(builder, loc, data, permutation);
     numTransposes += semantics.getTraits(op).layout == LayoutRule::Transpose;
   }
-  // A single device is left for a placer to choose.
-  if (sharding && sharding.getSingleDevice().value_or(-1) < 0)
-    shardings.set(op, shardings.remap(sharding, permutation));
+  shardings.set(op, shardings.remap(shardings.getForCopy(data), permutation));
   return op;
 }
 

@@ -5,6 +5,7 @@
 #include "lib/IR/CheckSupport.h"
 #include "lib/IR/ValueMap.h"
 #include "lib/Semantics/Program.h"
+#include "lib/Solvers/LargeArrays.h"
 #include "lib/Transforms/Memory/BufferTrees.h"
 
 using namespace mlir;
@@ -48,8 +49,8 @@ GraphBuilder::GraphBuilder(OrderGraph &graph, Semantics &semantics,
                            size_t numNodes)
     : graph(graph), trees(semantics) {
   producers.reserve(numNodes);
-  trees.buffers.reserve(numNodes + numNodes / 2);
-  graph.nodes.reserve(numNodes);
+  reserveLarge(trees.buffers, numNodes + numNodes / 2);
+  reserveLarge(graph.nodes, numNodes);
   graph.bufferBytes.reserve(numNodes + numNodes / 2);
   for (Lists *lists : {&graph.operands, &graph.reads})
     lists->reserve(numNodes, 2 * numNodes);

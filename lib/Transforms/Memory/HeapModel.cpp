@@ -3,6 +3,7 @@
 #include "lib/Transforms/Memory/HeapModel.h"
 
 #include "lib/IR/OpSupport.h"
+#include "lib/Solvers/LargeArrays.h"
 #include "lib/Transforms/Memory/BufferTrees.h"
 #include "lib/Transforms/Memory/Fusions.h"
 #include "mhlo_ext/Transforms/Analyses.h"
@@ -345,6 +346,12 @@ void HeapBuilder::finish() {
 FailureOr<HeapModel> HeapBuilder::build(Block *root) {
   enter(root);
   Frame entry = stack.back().frame;
+  // Most ops read two arrays and make one.
+  size_t numValues = root->getNumArguments() + model.problem.numMoments;
+  trees.trees.reserve(numValues);
+  reserveLarge(trees.buffers, 2 * numValues);
+  reserveLarge(model.problem.values, 2 * numValues);
+  reserveLarge(model.problem.touches, 3 * numValues);
   for (Value argument : root->getArguments())
     trees.create(argument);
   stamp(entry.getStart());
