@@ -35,7 +35,7 @@ static llvm::Error checkStructure(StringRef text) {
     if (text[at] != '"')
       continue;
     size_t start = at;
-    while (++at < text.size() && text[at] != '"')
+    for (++at; at < text.size() && text[at] != '"'; ++at)
       at += text[at] == '\\';
     if (open.empty() || !text.substr(at + 1).ltrim().starts_with(":"))
       continue;
