@@ -118,10 +118,11 @@ public:
   /// Whether several times the pace so far would not clear it by `maxWork`.
   bool isTooWide(const PlanProfile &profile, uint64_t work, uint64_t maxWork) {
     constexpr double kSlack = 4;
+    if (++numTries < kMaxIdleSteps || firstWidth <= kSlack * kMaxPasses)
+      return false;
     double width = getWidth(profile);
-    return ++numTries >= kMaxIdleSteps && firstWidth > kSlack * kMaxPasses &&
-           width * static_cast<double>(work - firstWork) >
-               kSlack * (firstWidth - width) * static_cast<double>(maxWork);
+    return width * static_cast<double>(work - firstWork) >
+           kSlack * (firstWidth - width) * static_cast<double>(maxWork);
   }
 
 private:

@@ -136,8 +136,9 @@ struct RematerializePass final
 
   LogicalResult lowerRoot(Block *root, Role role, RootContext state) {
     FailureOr<HeapModel> input = buildHeapModel(root, state.semantics);
+    // Only a barrier is given a sharding; a copy keeps its own.
     Shardings shardings(state.semantics);
-    if (failed(input) || failed(shardings.load(input->bodies)))
+    if (failed(input) || (barriers && failed(shardings.load(input->bodies))))
       return failure();
     Repeats repeats;
     repeats.areGuarded = barriers;
