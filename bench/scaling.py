@@ -6,14 +6,16 @@ Usage: scaling.py [SHAPE...] [ROW...], where a row is a pass, "optimize" or "thr
 import os
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from large_programs import SHAPES, small_functions
-from timing import run_driver, run_json
+from timing import RUNS, run_driver, run_json
 
 SIZES = [100_000, 1_000_000]
-# A pass is run again, up to RUNS times, while it has taken less than this in all.
-RUNS, ENOUGH_SECONDS = 3, 6
+# A row gets fewer than RUNS runs once they have taken this long at the larger size.
+ENOUGH_SECONDS = 30
 LAYOUTS = "xla-layout-assign{row-major=dot}"
 # The pipeline that is timed, and the one that prepares the program for it.
 PASSES = {
@@ -33,16 +35,31 @@ PASSES = {
 }
 ON_ONE_CORE = {"walk", "layout-verify", "graph-dump"}
 
-
-def measure(program: Path, pipelines: list[str]) -> tuple[float, float]:
-    """The pass's best time, and the peak megabytes of its process."""
-    runs: list[dict[str, float]] = []
-    while len(runs) < RUNS and sum(run["pass_seconds"] for run in runs) < ENOUGH_SECONDS:
-        runs.append(run_json([os.environ["TIME_PASS"], program, *pipelines]))
-    return min(run["pass_seconds"] for run in runs), min(run["megabytes"] for run in runs)
+# Seconds, and the peak megabytes of the process.
+Cost = tuple[float, float]
 
 
-def print_row(label: str, small: tuple[float, float], large: tuple[float, float]) -> None:
+def run_pass(pipelines: list[str], program: Path) -> Cost:
+    run = run_json([os.environ["TIME_PASS"], program, *pipelines])
+    return run["pass_seconds"], run["megabytes"]
+
+
+def run_optimize(program: Path) -> Cost:
+    return run_driver(program, "-xla-optimize=row-major=dot", "--emit-hlo", "-o", os.devnull)
+
+
+def find_least(costs: list[Cost]) -> Cost:
+    return min(seconds for seconds, _ in costs), min(megabytes for _, megabytes in costs)
+
+
+def print_row(label: str, run: Callable[[Path], Cost], programs: list[Path]) -> None:
+    """The sizes take turns, so that neither gets more tries or a quieter machine."""
+    smalls: list[Cost] = []
+    larges: list[Cost] = []
+    while len(larges) < RUNS and sum(seconds for seconds, _ in larges) < ENOUGH_SECONDS:
+        smalls.append(run(programs[0]))
+        larges.append(run(programs[1]))
+    small, large = find_least(smalls), find_least(larges)
     print(
         f"{label:32}{large[0]:8.2f} s {large[0] / small[0]:6.1f}x"
         f"{large[1]:8.0f} MB {large[1] / small[1]:5.1f}x",
@@ -85,11 +102,9 @@ def main() -> None:
                 with program.open("w") as file:
                     file.writelines(f"{line}\n" for line in SHAPES[shape](size))
             for name in [name for name in PASSES if name in rows]:
-                print_row(f"{shape}, {name}", *(measure(p, PASSES[name]) for p in programs))
+                print_row(f"{shape}, {name}", partial(run_pass, PASSES[name]), programs)
             if "optimize" in rows:
-                flags = ["-xla-optimize=row-major=dot", "--emit-hlo", "-o", os.devnull]
-                runs = (run_driver(p, *flags) for p in programs)
-                print_row(f"{shape}, optimize (whole run)", *runs)
+                print_row(f"{shape}, optimize (whole run)", run_optimize, programs)
         if "threads" in rows:
             compare_threads(Path(scratch))
 
