@@ -42,9 +42,10 @@ public:
   ParseResult parseAliases(Attribute &value);
   ParseResult parseBoolean(bool &value);
 
-private:
   /// Quicker than the context, for the few names that every instruction has.
   StringAttr intern(StringRef name);
+
+private:
   ParseResult parseValue(Syntax syntax, Attribute &value);
   ParseResult parseComputation(Attribute &value);
   ParseResult parseComputations(Attribute &value);

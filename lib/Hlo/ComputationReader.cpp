@@ -71,7 +71,8 @@ ParseResult ComputationReader::parseAttributes(ArrayRef<Field> fields,
       }))
     return failure();
   if (instruction.shape.layout)
-    attrs.structured.append(layoutName, instruction.shape.layout);
+    attrs.structured.append(attributes.intern(kLayoutAttrName),
+                            instruction.shape.layout);
   attrs.seal(builder.getContext());
   return success();
 }

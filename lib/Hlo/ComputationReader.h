@@ -24,7 +24,7 @@ public:
                     MLIRContext *context)
       : cursor(cursor), shapes(shapes), attributes(attributes),
         metadataReader(context, frames), opcodes(context), locate(locate),
-        builder(context), layoutName(builder.getStringAttr(kLayoutAttrName)) {}
+        builder(context) {}
 
   /// Reads from a computation's name on, and appends it to `module`.
   FailureOr<func::FuncOp> parse(ModuleOp module);
@@ -64,7 +64,6 @@ private:
   GroupChecker groups;
   function_ref<Location(const char *)> locate;
   OpBuilder builder;
-  StringAttr layoutName;
 
   unsigned nesting = 0, numInline = 0;
 
