@@ -20,6 +20,9 @@ using namespace mlir::mhlo_ext;
 /// Locations print recursively, so deeper calls are left out of them.
 constexpr unsigned kMaxCallSitesInLocation = 64;
 
+/// How often each symbol's op is named, if at all.
+using NameCounts = DenseMap<Operation *, unsigned>;
+
 static bool saysNothingOfValues(ArrayAttr dictionaries) {
   return !dictionaries ||
          llvm::all_of(dictionaries.getAsRange<DictionaryAttr>(),
@@ -47,36 +50,63 @@ static func::FuncOp getInlinable(Operation *op, Semantics &semantics) {
   return losesNothing ? callee : nullptr;
 }
 
-/// Clones from the top down, so each op of the result is made once, however
+/// Puts the callee's ops in the call's place, and visits each. With `mayTake`
+/// they are moved, which leaves the callee only fit to be erased.
+static void replaceCall(Operation *call, func::FuncOp callee, bool mayTake,
+                        function_ref<void(Operation *)> visit) {
+  Block &body = callee.front();
+  IRMapping mapping;
+  if (mayTake)
+    for (auto [argument, operand] :
+         llvm::zip_equal(body.getArguments(), getDataOperands(call)))
+      argument.replaceAllUsesWith(operand);
+  else
+    mapping.map(body.getArguments(), getDataOperands(call));
+  OpBuilder builder(call);
+  for (Operation &op : llvm::make_early_inc_range(body.without_terminator())) {
+    if (mayTake)
+      op.moveBefore(call);
+    (mayTake ? &op : builder.clone(op, mapping))->walk(visit);
+  }
+  call->replaceAllUsesWith(
+      llvm::map_to_vector(body.back().getOperands(), [&](Value result) {
+        return mapping.lookupOrDefault(result);
+      }));
+  call->erase();
+  if (mayTake)
+    body.back().dropAllReferences();
+}
+
+/// Works from the top down, so each op of the result is made once, however
 /// deep its call was. Returns how many calls it inlined.
-static unsigned inlineInto(func::FuncOp function, Semantics &semantics) {
-  SmallVector<std::pair<Operation *, unsigned>> calls;
-  auto noteCall = [&](Operation *op, unsigned depth) {
-    if (semantics.getTraits(op).flow == Flow::Call)
-      calls.emplace_back(op, depth);
+static unsigned inlineInto(func::FuncOp function, const NameCounts &named,
+                           Semantics &semantics) {
+  struct Call {
+    Operation *op;
+    unsigned depth;
+    /// Whether it is no copy, and nothing will copy it.
+    bool isUnique;
   };
-  function.getBody().walk([&](Operation *op) { noteCall(op, 0); });
+  SmallVector<Call> calls;
+  auto noteCall = [&](Call call) {
+    if (semantics.getTraits(call.op).flow == Flow::Call)
+      calls.push_back(call);
+  };
+  bool isNamed = named.contains(function);
+  function.getBody().walk([&](Operation *op) { noteCall({op, 0, !isNamed}); });
   unsigned numInlined = 0;
   while (!calls.empty()) {
-    auto [call, depth] = calls.pop_back_val();
-    func::FuncOp callee = getInlinable(call, semantics);
+    Call call = calls.pop_back_val();
+    func::FuncOp callee = getInlinable(call.op, semantics);
     if (!callee)
       continue;
-    IRMapping mapping;
-    mapping.map(callee.getArguments(), getDataOperands(call));
-    OpBuilder builder(call);
-    for (Operation &op : callee.front().without_terminator()) {
-      builder.clone(op, mapping)
-          ->walk([&, call = call, depth = depth](Operation *clone) {
-            if (depth < kMaxCallSitesInLocation)
-              clone->setLoc(CallSiteLoc::get(clone->getLoc(), call->getLoc()));
-            noteCall(clone, depth + 1);
-          });
-    }
-    call->replaceAllUsesWith(llvm::map_to_vector(
-        callee.front().back().getOperands(),
-        [&](Value result) { return mapping.lookup(result); }));
-    call->erase();
+    bool mayTake =
+        call.isUnique && !callee.isPublic() && named.lookup(callee) == 1;
+    replaceCall(call.op, callee, mayTake, [&](Operation *op) {
+      if (call.depth < kMaxCallSitesInLocation)
+        op->setLoc(CallSiteLoc::get(op->getLoc(), call.op->getLoc()));
+      noteCall({op, call.depth + 1, mayTake});
+    });
     ++numInlined;
   }
   return numInlined;
@@ -101,8 +131,8 @@ struct InlinePass final : mhlo_ext::impl::XlaInlinePassBase<InlinePass> {
         });
       });
     };
-    DenseSet<Operation *> named;
-    forEachNamed(module, [&](Operation *op) { named.insert(op); });
+    NameCounts named;
+    forEachNamed(module, [&](Operation *op) { ++named[op]; });
 
     // A function stays if nothing named it, or if something that stays still
     // does.
@@ -113,7 +143,7 @@ struct InlinePass final : mhlo_ext::impl::XlaInlinePassBase<InlinePass> {
         staying.insert(&op);
     auto flatten = [&](Operation *op, Semantics &own) {
       if (auto function = dyn_cast<func::FuncOp>(op)) {
-        numInlined += inlineInto(function, own);
+        numInlined += inlineInto(function, named, own);
         simplifyTuples(function, own);
       }
     };

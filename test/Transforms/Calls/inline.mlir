@@ -40,3 +40,40 @@ func.func @exported(%a: tensor<4xf32>) -> tensor<4xf32> {
   %0 = stablehlo.abs %a : tensor<4xf32>
   return %0 : tensor<4xf32>
 }
+
+// -----
+
+// A function that one op names may still run twice, or in two roots.
+
+// CHECK-LABEL: func @calls_the_caller_twice
+// CHECK-SAME:    (%[[X:[^:]+]]:
+// CHECK-NEXT:    %[[FIRST:.+]] = stablehlo.abs %[[X]]
+// CHECK-NEXT:    %[[SECOND:.+]] = stablehlo.abs %[[FIRST]]
+// CHECK-NEXT:    %[[THIRD:.+]] = stablehlo.negate %[[SECOND]]
+// CHECK-NEXT:    return %[[THIRD]]
+// CHECK:       func @also_a_root(%[[Y:[^:]+]]:
+// CHECK-NEXT:    %[[OWN:.+]] = stablehlo.negate %[[Y]]
+// CHECK-NEXT:    return %[[OWN]]
+// CHECK-NOT:   func.func
+func.func @calls_the_caller_twice(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = call @caller(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %1 = call @caller(%0) : (tensor<4xf32>) -> tensor<4xf32>
+  %2 = call @also_a_root(%1) : (tensor<4xf32>) -> tensor<4xf32>
+  return %2 : tensor<4xf32>
+}
+func.func private @caller(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = call @abs(%a) : (tensor<4xf32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+func.func private @abs(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = stablehlo.abs %a : tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+func.func @also_a_root(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = call @negate(%a) : (tensor<4xf32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+func.func private @negate(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = stablehlo.negate %a : tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
