@@ -55,6 +55,7 @@ FailureOr<Program> Program::analyze(ModuleOp module, Semantics &semantics) {
   // Depth first; the flag says that the block's callees have been pushed.
   SmallVector<std::pair<Block *, bool>> stack;
   DenseSet<Block *> opened;
+  size_t numRuns = program.roots.size();
   for (Block *root : llvm::reverse(program.roots))
     stack.emplace_back(root, false);
   while (!stack.empty()) {
@@ -65,12 +66,14 @@ FailureOr<Program> Program::analyze(ModuleOp module, Semantics &semantics) {
       continue;
     stack.emplace_back(block, true);
     SmallVector<Block *> callees = getRunBodies(block, semantics);
+    numRuns += callees.size();
     for (Block *callee : llvm::reverse(callees)) {
       stack.emplace_back(callee, false);
       if (auto function = dyn_cast<func::FuncOp>(callee->getParentOp()))
         --otherUses[function.getNameAttr()];
     }
   }
+  program.sharesBodies = numRuns > program.bodies.size();
   for (Block *body : program.bodies)
     if (auto function = dyn_cast<func::FuncOp>(body->getParentOp());
         function && otherUses.lookup(function.getNameAttr()) > 0)
@@ -131,8 +134,8 @@ std::vector<Program> Program::split() const {
 }
 
 LogicalResult Program::checkExpandedSize(Semantics &semantics) const {
-  // A few kilobytes of calls that each call the next twice expand without end.
-  constexpr uint64_t kMaxAddedOps = 10'000'000;
+  if (!sharesBodies)
+    return success();
   DenseMap<Block *, uint64_t> expanded;
   uint64_t written = 0;
   for (Block *body : bodies) {

@@ -8,6 +8,10 @@
 
 namespace mlir::mhlo_ext {
 
+/// The most ops that a pass may add by copying bodies. A few kilobytes of
+/// bodies that each run the next twice would expand without end.
+inline constexpr uint64_t kMaxAddedOps = 10'000'000;
+
 /// The module's functions, loop bodies and branches, but no fusions, reducers
 /// or regions of unknown ops.
 class Program {
@@ -34,6 +38,8 @@ public:
 private:
   SmallVector<Block *> bodies, roots;
   DenseSet<Block *> fixed;
+  /// Whether a body may be reached in two ways.
+  bool sharesBodies = true;
 };
 
 /// Whether the op must run after another, or another after it, for no data.

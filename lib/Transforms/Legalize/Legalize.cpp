@@ -10,6 +10,7 @@
 #include "lib/IR/Functions.h"
 #include "lib/IR/OpSupport.h"
 #include "lib/IR/Words.h"
+#include "lib/Semantics/Program.h"
 #include "lib/Transforms/Batches.h"
 #include "lib/Transforms/Legalize/BodyConverter.h"
 #include "mhlo_ext/Transforms/Passes.h"
@@ -22,8 +23,6 @@ namespace mlir::mhlo_ext {
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
-
-constexpr uint64_t kMaxAddedOps = 10'000'000;
 
 /// The attributes of each leaf of an argument or result.
 static void addLeafAttrs(Type type, ShardingAttr sharding, Attribute layouts,
@@ -182,26 +181,41 @@ static ElidedConstants findElidedConstants(ArrayRef<func::FuncOp> calleesFirst,
 
 /// A loop's, branch's or reducer's body is converted for each op that runs it.
 static LogicalResult checkConvertedSize(ArrayRef<func::FuncOp> calleesFirst) {
-  DenseMap<StringAttr, uint64_t> sizes;
-  DenseSet<StringAttr> called;
+  struct Function {
+    uint64_t size = 0;
+    /// What it names, and whether that stays a function of its own.
+    SmallVector<std::pair<StringAttr, bool>, 0> callees;
+    bool isReached = false, stays = false;
+  };
+  DenseMap<StringAttr, Function> functions;
   uint64_t allowed = kMaxAddedOps, total = 0;
   for (func::FuncOp function : calleesFirst) {
-    uint64_t size = 0;
+    Function own;
+    own.isReached = own.stays = function.isPublic();
     for (Operation &op : function.getOps()) {
       ++allowed;
-      size = llvm::SaturatingAdd<uint64_t>(size, 1);
+      own.size = llvm::SaturatingAdd<uint64_t>(own.size, 1);
       forEachSymbol(&op, [&](FlatSymbolRefAttr callee) {
-        if (isOneOf(op.getName().stripDialect(), "call custom_call fusion"))
-          called.insert(callee.getAttr());
-        else
-          size = llvm::SaturatingAdd(size, sizes.lookup(callee.getAttr()));
+        bool stays =
+            isOneOf(op.getName().stripDialect(), "call custom_call fusion");
+        own.callees.emplace_back(callee.getAttr(), stays);
+        if (!stays)
+          own.size =
+              llvm::SaturatingAdd(own.size, functions[callee.getAttr()].size);
       });
     }
-    sizes[function.getNameAttr()] = size;
+    functions[function.getNameAttr()] = std::move(own);
   }
-  for (func::FuncOp function : calleesFirst) {
-    if (function.isPublic() || called.contains(function.getNameAttr()))
-      total = llvm::SaturatingAdd(total, sizes.at(function.getNameAttr()));
+  for (func::FuncOp function : llvm::reverse(calleesFirst)) {
+    Function own = std::move(functions[function.getNameAttr()]);
+    if (!own.isReached)
+      continue;
+    for (auto [callee, stays] : own.callees) {
+      functions[callee].isReached = true;
+      functions[callee].stays |= stays;
+    }
+    if (own.stays)
+      total = llvm::SaturatingAdd(total, own.size);
     if (total > allowed)
       return emitError(function.getLoc())
              << "with a copy of each body for each op that runs it, the "
