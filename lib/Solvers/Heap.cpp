@@ -25,6 +25,7 @@ static std::vector<unsigned> runClock(const HeapProblem &problem,
     unsigned step = 0, numFramesRun = 0;
   };
   std::vector<unsigned> ticks(problem.numMoments);
+  moments.reserve(problem.numMoments);
   std::vector<Position> stack;
   auto tick = [&](unsigned moment) {
     ticks[moment] = moments.size();

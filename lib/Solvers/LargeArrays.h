@@ -19,6 +19,13 @@ void reserveLarge(std::vector<T> &array, size_t count) {
   adviseHugePages(array.data(), count * sizeof(T));
 }
 
+/// The same for resize().
+template <typename T>
+void resizeLarge(std::vector<T> &array, size_t count) {
+  reserveLarge(array, count);
+  array.resize(count);
+}
+
 } // namespace mlir::mhlo_ext
 
 #endif // MHLO_EXT_LIB_SOLVERS_LARGEARRAYS_H

@@ -60,8 +60,7 @@ private:
 
 Spreader::Spreader(LayoutGraph &graph, const LayoutGraph::Labels &labels)
     : graph(graph), labels(labels) {
-  reserveLarge(passed, graph.fans.size());
-  passed.resize(graph.fans.size());
+  resizeLarge(passed, graph.fans.size());
   reserveLarge(candidates, labels.size());
   for (unsigned label : labels)
     candidates.push_back({label});

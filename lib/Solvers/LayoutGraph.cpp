@@ -53,8 +53,7 @@ void LayoutGraph::addVariables() {
       classes.join(index, slot.array);
   classes.compress();
 
-  reserveLarge(variables, classes.getNumClasses() + 1);
-  variables.resize(classes.getNumClasses() + 1);
+  resizeLarge(variables, classes.getNumClasses() + 1);
   variableOfSlot.reserve(slots.size());
   variables.front().pin = problem.orders.getRowMajor(0);
   for (auto [index, slot] : llvm::enumerate(slots)) {

@@ -25,10 +25,11 @@ struct Lease {
 
 /// Turns the values of one buffer, from the last to the first, into leases that
 /// never overlap.
-static void chainBuffer(ArrayRef<unsigned> values, const HeapProblem &problem,
-                        const Moments &moments, ArrayRef<Uses> uses,
-                        std::vector<Lease> &leases,
-                        std::vector<int64_t> &handovers) {
+static std::vector<Lease> chainBuffer(ArrayRef<unsigned> values,
+                                      const HeapProblem &problem,
+                                      const Moments &moments,
+                                      ArrayRef<Uses> uses,
+                                      std::vector<int64_t> &handovers) {
   std::vector<Lease> chain;
   std::vector<unsigned> takeovers;
   bool isBehindConstant = false;
@@ -38,7 +39,7 @@ static void chainBuffer(ArrayRef<unsigned> values, const HeapProblem &problem,
         chain.empty() || moments.isNeverAfter(born, chain.back().start);
     // A constant takes no memory, yet ends the life of the value before it.
     if (bytes == 0 && (chain.empty() || !comesFirst))
-      return;
+      return {};
     isBehindConstant |= bytes == 0;
     if (isBehindConstant || !comesFirst)
       continue;
@@ -62,18 +63,27 @@ static void chainBuffer(ArrayRef<unsigned> values, const HeapProblem &problem,
   }
   for (unsigned moment : takeovers)
     handovers[moment] += chain.front().bytes;
-  llvm::append_range(leases, chain);
+  return chain;
 }
 
 Leases::Leases(const HeapProblem &problem, const Moments &moments)
     : handovers(problem.numMoments), reuseLimits(problem.numMoments) {
   std::vector<Uses> usesOf = moments.collectUses();
-  std::vector<Lease> leases;
+  bytes.reserve(problem.values.size());
+  starts.reserve(problem.values.size());
+  uses.reserve(problem.values.size(),
+               problem.values.size() + problem.touches.size());
+  auto add = [&](const Lease &lease) {
+    bytes.push_back(lease.bytes);
+    starts.push_back(lease.start);
+    uses.append(lease.uses);
+  };
   llvm::BitVector isChained(problem.values.size());
   for (unsigned buffer : llvm::seq(problem.buffers.size())) {
     // Values are numbered in a legal order of their births.
-    chainBuffer(problem.buffers[buffer], problem, moments, usesOf, leases,
-                handovers);
+    llvm::for_each(chainBuffer(problem.buffers[buffer], problem, moments,
+                               usesOf, handovers),
+                   add);
     for (unsigned value : problem.buffers[buffer])
       isChained.set(value);
   }
@@ -81,16 +91,12 @@ Leases::Leases(const HeapProblem &problem, const Moments &moments)
   for (auto [index, value] : llvm::enumerate(problem.values)) {
     if (isChained[index] || value.bytes == 0)
       continue;
-    leaseOf[index] = leases.size();
-    leases.push_back({value.bytes, value.born, std::move(usesOf[index])});
-  }
-  for (const Lease &lease : leases) {
-    bytes.push_back(lease.bytes);
-    starts.push_back(lease.start);
-    uses.append(lease.uses);
+    leaseOf[index] = bytes.size();
+    add({value.bytes, value.born, std::move(usesOf[index])});
   }
 
   std::vector<std::pair<unsigned, unsigned>> pairs;
+  pairs.reserve(problem.reuses.size());
   llvm::BitVector isCounted(problem.values.size());
   for (auto [value, operand] : problem.reuses) {
     if (leaseOf[operand] == kNone)

@@ -209,6 +209,7 @@ Order ListScheduler::run() {
   for (unsigned node : readiness.getSources())
     enqueue(node);
   Order order;
+  order.reserve(graph.nodes.size());
   while (!queue.empty()) {
     auto [bytes, numUsers, ticket, node] = queue.top();
     queue.pop();

@@ -27,6 +27,13 @@ bool MinCut::findLevels() {
   levels[kSink] = 0;
   std::vector<unsigned> queue = {kSink};
   for (size_t next = 0; next < queue.size(); ++next) {
+    // In a large network, a level's nodes are each a few cache misses apart.
+    constexpr size_t kAhead = 8;
+    if (next + 2 * kAhead < queue.size()) {
+      LLVM_PREFETCH(leaving[queue[next + 2 * kAhead]].data(), 0, 3);
+      for (unsigned edge : leaving[queue[next + kAhead]])
+        LLVM_PREFETCH(&edges[edge], 0, 3);
+    }
     unsigned node = queue[next];
     work += leaving[node].size();
     for (unsigned edge : leaving[node]) {
@@ -117,27 +124,22 @@ int64_t MinCut::solve(uint64_t maxWork) {
   return cost;
 }
 
-void MinCut::spread(llvm::BitVector &reached, std::vector<unsigned> stack,
-                    bool backwards) const {
+llvm::BitVector MinCut::getSourceSide(llvm::ArrayRef<unsigned> wanted) const {
+  // Every set that no spare capacity leaves is a minimum cut. The nodes that
+  // still have a level reach the sink, and so are in none.
+  llvm::BitVector side(numNodes);
+  std::vector<unsigned> stack = {kSource};
+  llvm::copy_if(wanted, std::back_inserter(stack),
+                [&](unsigned node) { return levels[node] == kNone; });
   while (!stack.empty()) {
     unsigned node = stack.back();
     stack.pop_back();
-    if (reached[node])
+    if (side[node])
       continue;
-    reached.set(node);
+    side.set(node);
     for (unsigned edge : leaving[node])
-      if (edges[edge ^ backwards].spare > 0)
+      if (edges[edge].spare > 0)
         stack.push_back(edges[edge].to);
   }
-}
-
-llvm::BitVector MinCut::getSourceSide(llvm::ArrayRef<unsigned> wanted) const {
-  // Every set that no spare capacity leaves is a minimum cut.
-  llvm::BitVector reachesSink(numNodes), side(numNodes);
-  spread(reachesSink, {kSink}, /*backwards=*/true);
-  std::vector<unsigned> starts = {kSource};
-  llvm::copy_if(wanted, std::back_inserter(starts),
-                [&](unsigned node) { return !reachesSink[node]; });
-  spread(side, starts, /*backwards=*/false);
   return side;
 }

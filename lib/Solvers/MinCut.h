@@ -20,6 +20,7 @@ public:
 
   unsigned addNode() { return numNodes++; }
   void addEdge(unsigned from, unsigned to, int64_t capacity);
+  void reserveEdges(size_t count) { edges.reserve(2 * count); }
   /// Takes out all nodes and edges, but keeps their memory for the next cut.
   void clear();
 
@@ -45,8 +46,6 @@ private:
   void widenSource();
   bool findLevels();
   int64_t pushBlockingFlow(uint64_t maxWork);
-  void spread(llvm::BitVector &reached, std::vector<unsigned> stack,
-              bool backwards) const;
 
   unsigned numNodes = 2;
   int64_t fixedCost = 0;

@@ -33,7 +33,10 @@ public:
       : problem(problem), predecessors(predecessors),
         moments(problem, predecessors), leases(problem, moments),
         nodes(problem.numMoments),
-        ceilings(problem.numMoments, std::numeric_limits<int64_t>::max()) {}
+        ceilings(problem.numMoments, std::numeric_limits<int64_t>::max()) {
+    // A read may tie two ops and hold a lease. Room that is not used is free.
+    cut.reserveEdges(2 * problem.touches.size() + problem.values.size());
+  }
 
   SearchResult run(ArrayRef<std::vector<Order>> starts, uint64_t effort);
 

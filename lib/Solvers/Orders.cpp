@@ -2,11 +2,10 @@
 
 #include "lib/Solvers/Orders.h"
 
-#include "lib/Solvers/LargeArrays.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -65,6 +64,20 @@ Order mlir::mhlo_ext::orderPostOrder(const OrderGraph &graph) {
                         });
 }
 
+/// Keeps the order of nodes that have the same name.
+static void sortByName(const OrderGraph &graph,
+                       llvm::MutableArrayRef<unsigned> nodes) {
+  if (nodes.size() < 2)
+    return;
+  // A name in the program is several cache misses away; its copy is not.
+  llvm::BumpPtrAllocator letters;
+  auto named = llvm::map_to_vector(nodes, [&](unsigned node) {
+    return std::pair(graph.getName(node).copy(letters), node);
+  });
+  llvm::stable_sort(named, llvm::less_first());
+  llvm::copy(llvm::make_second_range(named), nodes.begin());
+}
+
 Order mlir::mhlo_ext::orderDfs(const OrderGraph &graph) {
   unsigned numNodes = graph.nodes.size();
   std::vector<unsigned> numUsers = countUses(graph.operands);
@@ -93,30 +106,25 @@ Order mlir::mhlo_ext::orderDfs(const OrderGraph &graph) {
     if (numUsers[node] == 0 && numSuccessors[node] == 0 && node != graph.root)
       starts.push_back(node);
   starts.push_back(graph.root);
-  // Finding a name takes several cache misses, and a wide sort needs each
-  // often.
-  std::vector<std::optional<llvm::StringRef>> names;
-  llvm::BumpPtrAllocator letters;
-  auto getName = [&](unsigned node) {
-    if (names.empty()) {
-      reserveLarge(names, numNodes);
-      names.resize(numNodes);
+  auto getRank = [&](unsigned node) {
+    return std::pair(fanout[node], weight[node]);
+  };
+  auto getInputs = [&](unsigned node, SmallVectorImpl<unsigned> &inputs) {
+    llvm::append_range(inputs, graph.operands[node]);
+    llvm::append_range(inputs, graph.after[node]);
+    llvm::sort(inputs, [&](unsigned a, unsigned b) {
+      return std::pair(getRank(b), a) < std::pair(getRank(a), b);
+    });
+    for (llvm::MutableArrayRef<unsigned> rest = inputs; !rest.empty();) {
+      llvm::MutableArrayRef<unsigned> tied =
+          rest.take_while([&](unsigned input) {
+            return getRank(input) == getRank(rest.front());
+          });
+      sortByName(graph, tied);
+      rest = rest.drop_front(tied.size());
     }
-    if (!names[node])
-      names[node] = graph.getName(node).copy(letters);
-    return *names[node];
   };
-  auto goesFirst = [&](unsigned a, unsigned b) {
-    if (fanout[a] != fanout[b] || weight[a] != weight[b])
-      return std::tie(fanout[b], weight[b]) < std::tie(fanout[a], weight[a]);
-    return std::pair(getName(a), a) < std::pair(getName(b), b);
-  };
-  return walkDepthFirst(numNodes, starts,
-                        [&](unsigned node, SmallVectorImpl<unsigned> &inputs) {
-                          llvm::append_range(inputs, graph.operands[node]);
-                          llvm::append_range(inputs, graph.after[node]);
-                          llvm::sort(inputs, goesFirst);
-                        });
+  return walkDepthFirst(numNodes, starts, getInputs);
 }
 
 Order mlir::mhlo_ext::orderBfs(const OrderGraph &graph) {
@@ -130,6 +138,7 @@ Order mlir::mhlo_ext::orderBfs(const OrderGraph &graph) {
 Readiness::Readiness(const OrderGraph &graph)
     : graph(graph), users(graph.operands.invert(graph.nodes.size())),
       successors(graph.after.invert(graph.nodes.size())) {
+  waitingFor.reserve(graph.nodes.size());
   for (unsigned node : llvm::seq<unsigned>(graph.nodes.size()))
     waitingFor.push_back(graph.operands[node].size() +
                          graph.after[node].size());

@@ -66,6 +66,10 @@ void RegionFinder::connect(Operation *op) {
 }
 
 std::vector<DomainRegion> RegionFinder::run(Operation *root) {
+  // On a large program, counting costs less than growing the map.
+  size_t numResults = 0;
+  root->walk([&](Operation *op) { numResults += op->getNumResults(); });
+  valueNodes.reserve(numResults);
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (op != root)
       connect(op);
@@ -79,8 +83,7 @@ std::vector<DomainRegion> RegionFinder::run(Operation *root) {
 
   nodes.compress();
   std::vector<DomainRegion> regions;
-  reserveLarge(regions, nodes.getNumClasses());
-  regions.resize(nodes.getNumClasses());
+  resizeLarge(regions, nodes.getNumClasses());
   auto regionOf = [&](Value value) -> DomainRegion & {
     return regions[nodes[valueNodes.at(value)]];
   };

@@ -54,8 +54,8 @@ GraphBuilder::GraphBuilder(OrderGraph &graph, Semantics &semantics,
   graph.bufferBytes.reserve(numNodes + numNodes / 2);
   for (Lists *lists : {&graph.operands, &graph.reads})
     lists->reserve(numNodes, 2 * numNodes);
-  for (Lists *lists : {&graph.after, &trees.elements})
-    lists->reserve(numNodes, 0);
+  graph.after.reserve(numNodes, 0);
+  trees.elements.reserve(numNodes + numNodes / 2, 0);
 }
 
 /// A value from an enclosing body has no node, and is there all along.
@@ -219,6 +219,7 @@ Order BodyGraph::run(const OrderGraph &input,
 
 Lists BodyGraph::chainEffects() const {
   Lists lists;
+  lists.reserve(graph.nodes.size(), effectful.size());
   const unsigned first = graph.numParameters;
   for (size_t node = 0, next = 1; node < graph.nodes.size(); ++node) {
     SmallVector<unsigned> after(graph.after[node]);
@@ -247,6 +248,7 @@ Order BodyGraph::order(ScheduleAlgorithm algorithm) {
 
 Lists BodyGraph::getPredecessors() const {
   Lists predecessors, after = chainEffects();
+  predecessors.reserve(ops.size(), 2 * ops.size());
   const unsigned first = graph.numParameters;
   for (size_t op = 0; op < ops.size(); ++op) {
     SmallVector<unsigned> inputs;

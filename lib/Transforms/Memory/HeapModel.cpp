@@ -112,10 +112,12 @@ void HeapBuilder::overwrite(unsigned old, unsigned next) {
 void HeapBuilder::enter(Block *body) {
   HeapProblem &problem = model.problem;
   auto [number, isNew] = bodyNumbers.try_emplace(body, model.bodies.size());
-  if (isNew)
+  if (isNew) {
     model.bodies.push_back(body);
+    model.numOps.push_back(body->getOperations().size() - 1);
+  }
   problem.frames.push_back({number->second, problem.numMoments});
-  problem.numMoments += body->getOperations().size() + 1;
+  problem.numMoments += model.numOps[number->second] + 2;
   stack.push_back({problem.frames.back(), body->begin()});
 }
 
@@ -305,6 +307,7 @@ void HeapBuilder::finish() {
   problem.framesRun = Lists(problem.numMoments, framesRun);
   for (HeapProblem::Touch &touch : problem.touches)
     touch.value = resolve(touch.value);
+  problem.elements.reserve(numValues, 0);
   for (unsigned value : llvm::seq(numValues))
     problem.elements.append(
         llvm::map_to_vector(trees.elements[value], [&](unsigned element) {
@@ -323,10 +326,8 @@ void HeapBuilder::finish() {
   for (auto [a, b] : merges)
     buffers.join(resolve(a), resolve(b));
   buffers.compress();
-  std::vector<std::pair<unsigned, unsigned>> members;
-  for (unsigned value : llvm::seq(numValues))
-    members.emplace_back(buffers[value], value);
-  Lists all(buffers.getNumClasses(), members);
+  Lists all = Lists::group(buffers.getNumClasses(), numValues,
+                           [&](unsigned value) { return buffers[value]; });
   for (unsigned buffer : llvm::seq(all.size())) {
     int64_t largest = 0;
     for (unsigned value : all[buffer])
@@ -352,6 +353,9 @@ FailureOr<HeapModel> HeapBuilder::build(Block *root) {
   reserveLarge(trees.buffers, 2 * numValues);
   reserveLarge(model.problem.values, 2 * numValues);
   reserveLarge(model.problem.touches, 3 * numValues);
+  model.problem.reuses.reserve(2 * numValues);
+  replacements.reserve(2 * numValues);
+  trees.elements.reserve(2 * numValues, 0);
   for (Value argument : root->getArguments())
     trees.create(argument);
   stamp(entry.getStart());
@@ -397,8 +401,8 @@ FailureOr<HeapModel> mhlo_ext::buildHeapModel(Block *root,
 
 std::vector<Order> HeapModel::getWrittenOrders() const {
   std::vector<Order> orders;
-  for (Block *body : bodies) {
-    Order &order = orders.emplace_back(body->getOperations().size() - 1);
+  for (unsigned count : numOps) {
+    Order &order = orders.emplace_back(count);
     std::iota(order.begin(), order.end(), 0);
   }
   return orders;

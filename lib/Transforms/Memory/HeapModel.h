@@ -18,6 +18,8 @@ struct HeapModel {
   HeapProblem problem;
   /// By their number in the problem. An op is known by its position.
   SmallVector<Block *> bodies;
+  /// For each, less its terminator. A block has to count them.
+  SmallVector<unsigned> numOps;
   /// What each of the problem's values is.
   std::vector<BufferTrees::Buffer> buffers;
   /// The problem's value for each of the program's, in its body's last frame.
