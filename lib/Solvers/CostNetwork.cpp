@@ -16,7 +16,8 @@ using llvm::SmallVector;
 void CostNetwork::reserve(size_t numVariables, size_t numFactors) {
   numbers.reserve(numVariables);
   reserveLarge(variables, numVariables);
-  reserveLarge(decisions, numVariables);
+  decisions.variables.reserve(numVariables);
+  decisions.scopes.reserve(numVariables, 2 * numVariables);
   // Each variable that goes may leave a new one.
   reserveLarge(factors, numFactors + numVariables);
 }
@@ -95,14 +96,13 @@ CostNetwork::Scope CostNetwork::getScope(ArrayRef<unsigned> ofFactors) const {
 
 /// Replaces the factors by one without `variable`, which takes the best of its
 /// first labels, those that `own` has a cost for.
-CostNetwork::Decision CostNetwork::eliminate(unsigned variable,
-                                             ArrayRef<unsigned> fromFactors,
-                                             ArrayRef<double> own) {
+void CostNetwork::eliminate(unsigned variable, ArrayRef<unsigned> fromFactors,
+                            ArrayRef<double> own, Decisions *record) {
   Scope scope = getScope(fromFactors);
   llvm::erase(scope, variable);
   size_t size = getSize(scope);
   // By the label of `variable`, then as the new table.
-  std::vector<double> sums(size * own.size());
+  SmallVector<double, 32> sums(size * own.size());
   SmallVector<size_t> strides, labels;
   for (unsigned index : fromFactors) {
     Factor &factor = factors[index];
@@ -130,18 +130,21 @@ CostNetwork::Decision CostNetwork::eliminate(unsigned variable,
     std::vector<double>().swap(factor.table);
   }
 
-  Decision decision{variable, scope, std::vector<uint8_t>(size)};
+  if (record) {
+    record->variables.push_back(variable);
+    record->scopes.append(scope);
+  }
   std::vector<double> table(size);
   for (size_t entry : llvm::seq(size)) {
     double *each = &sums[entry * own.size()];
     for (size_t label : llvm::seq(own.size()))
       each[label] += own[label];
     const double *best = std::min_element(each, each + own.size());
-    decision.labels[entry] = best - each;
+    if (record)
+      record->labels.push_back(best - each);
     table[entry] = *best;
   }
-  insert({std::move(scope), std::move(table)});
-  return decision;
+  insert({{scope.begin(), scope.end()}, std::move(table)});
 }
 
 void CostNetwork::fix(unsigned variable) {
@@ -151,7 +154,7 @@ void CostNetwork::fix(unsigned variable) {
 
 void CostNetwork::split(unsigned variable, uint64_t maxTable) {
   SmallVector<unsigned> left(getFactors(variable));
-  SmallVector<double, 4> own = variables[variable].own;
+  SmallVector<double, 2> own = variables[variable].own;
   while (!left.empty()) {
     SmallVector<unsigned> part = {left.pop_back_val()};
     while (!left.empty()) {
@@ -195,9 +198,8 @@ void CostNetwork::eliminateAll(uint64_t maxTable, bool isBound) {
       continue;
     }
     if (size <= maxTable) {
-      decisions.push_back(eliminate(variable,
-                                    llvm::to_vector(getFactors(variable)),
-                                    variables[variable].own));
+      eliminate(variable, llvm::to_vector(getFactors(variable)),
+                variables[variable].own, isBound ? nullptr : &decisions);
     } else if (isBound) {
       split(variable, maxTable);
     } else {
@@ -218,11 +220,15 @@ void CostNetwork::eliminateAll(uint64_t maxTable, bool isBound) {
 std::vector<unsigned> CostNetwork::minimize(uint64_t maxTable) && {
   eliminateAll(maxTable, /*isBound=*/false);
   std::vector<unsigned> labels(variables.size());
-  for (const Decision &decision : llvm::reverse(decisions)) {
+  ArrayRef<uint8_t> best = decisions.labels;
+  for (unsigned turn : llvm::reverse(llvm::seq(decisions.scopes.size()))) {
+    ArrayRef<unsigned> scope = decisions.scopes[turn];
     size_t entry = 0;
-    for (unsigned member : llvm::reverse(decision.scope))
+    for (unsigned member : llvm::reverse(scope))
       entry = entry * variables[member].own.size() + labels[member];
-    labels[decision.variable] = decision.labels[entry];
+    size_t size = getSize(scope);
+    labels[decisions.variables[turn]] = best.take_back(size)[entry];
+    best = best.drop_back(size);
   }
   for (unsigned &number : numbers)
     number = labels[number];

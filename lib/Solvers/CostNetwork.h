@@ -9,6 +9,7 @@
 #ifndef MHLO_EXT_LIB_SOLVERS_COSTNETWORK_H
 #define MHLO_EXT_LIB_SOLVERS_COSTNETWORK_H
 
+#include "lib/Solvers/Lists.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
@@ -40,24 +41,25 @@ private:
   using Scope = llvm::SmallVector<unsigned, 4>;
   struct Factor {
     /// Sorted. The first varies fastest in the table.
-    Scope scope;
+    llvm::SmallVector<unsigned, 2> scope;
     /// Empty once it has been used up.
     std::vector<double> table;
   };
   struct Variable {
     /// What each label costs by itself.
-    llvm::SmallVector<double, 4> own;
+    llvm::SmallVector<double, 2> own;
     /// Some may be used up.
     llvm::SmallVector<unsigned, 4> factors;
-    unsigned numFactors = 0;
     /// Its table's size, as last queued.
     uint64_t size = 0;
+    unsigned numFactors = 0;
     bool isGone = false;
   };
-  /// An eliminated variable's best label, for each way to label `scope`.
-  struct Decision {
-    unsigned variable;
-    Scope scope;
+  /// The eliminated variables in turn, each with a scope and with its best
+  /// label for each way to label that.
+  struct Decisions {
+    std::vector<unsigned> variables;
+    Lists scopes;
     std::vector<uint8_t> labels;
   };
 
@@ -65,8 +67,8 @@ private:
   llvm::ArrayRef<unsigned> getFactors(unsigned variable);
   Scope getScope(llvm::ArrayRef<unsigned> ofFactors) const;
   uint64_t getSize(llvm::ArrayRef<unsigned> scope) const;
-  Decision eliminate(unsigned variable, llvm::ArrayRef<unsigned> fromFactors,
-                     llvm::ArrayRef<double> own);
+  void eliminate(unsigned variable, llvm::ArrayRef<unsigned> fromFactors,
+                 llvm::ArrayRef<double> own, Decisions *record = nullptr);
   void fix(unsigned variable);
   void split(unsigned variable, uint64_t maxTable);
   void eliminateAll(uint64_t maxTable, bool isBound);
@@ -75,7 +77,7 @@ private:
   std::vector<unsigned> numbers;
   std::vector<Variable> variables = {{{0.0}, {}}};
   std::vector<Factor> factors;
-  std::vector<Decision> decisions;
+  Decisions decisions;
   double constant = 0;
 };
 

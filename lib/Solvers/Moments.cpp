@@ -2,6 +2,7 @@
 
 #include "lib/Solvers/Moments.h"
 
+#include "lib/Solvers/LargeArrays.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -81,18 +82,26 @@ static void sortUnique(Moments::Uses &uses) {
 std::vector<Moments::Uses> Moments::collectUses() const {
   // More would make n readers of a tuple of n elements quadratic.
   constexpr size_t kMaxInherited = 32;
-  std::vector<Uses> uses(problem.values.size()), deep(uses.size());
-  for (HeapProblem::Touch touch : problem.touches)
-    (touch.isDeep ? deep : uses)[touch.value].push_back(
-        normalize(touch.moment));
+  std::vector<Uses> uses;
+  resizeLarge(uses, problem.values.size());
+  auto addTouches = [&](bool deepOnes) {
+    for (HeapProblem::Touch touch : problem.touches)
+      if (touch.isDeep == deepOnes)
+        uses[touch.value].push_back(normalize(touch.moment));
+  };
+  addTouches(/*deepOnes=*/true);
   for (unsigned value : llvm::reverse(llvm::seq<unsigned>(uses.size()))) {
-    sortUnique(deep[value]);
-    for (unsigned element : problem.elements[value])
-      llvm::append_range(deep[element],
-                         llvm::ArrayRef(deep[value]).take_front(kMaxInherited));
-    uses[value].append(deep[value]);
-    uses[value].push_back(problem.values[value].born);
+    if (problem.elements[value].empty())
+      continue;
     sortUnique(uses[value]);
+    for (unsigned element : problem.elements[value])
+      llvm::append_range(uses[element],
+                         llvm::ArrayRef(uses[value]).take_front(kMaxInherited));
+  }
+  addTouches(/*deepOnes=*/false);
+  for (auto [own, value] : llvm::zip_equal(uses, problem.values)) {
+    own.push_back(value.born);
+    sortUnique(own);
   }
   return uses;
 }

@@ -21,7 +21,9 @@ static Order walkDepthFirst(
   Order order;
   order.reserve(numNodes);
   llvm::BitVector opened(numNodes), emitted(numNodes);
-  std::vector<unsigned> stack(starts.rbegin(), starts.rend());
+  std::vector<unsigned> stack;
+  stack.reserve(2 * size_t(numNodes));
+  stack.assign(starts.rbegin(), starts.rend());
   llvm::SmallVector<unsigned> inputs;
   while (!stack.empty()) {
     unsigned node = stack.back();
