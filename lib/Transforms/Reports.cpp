@@ -3,6 +3,7 @@
 #include "lib/Transforms/Reports.h"
 
 #include "lib/IR/Origin.h"
+#include "lib/IR/OutputFile.h"
 
 using namespace mlir;
 using namespace mlir::mhlo_ext;
@@ -18,18 +19,18 @@ mhlo_ext::writeReport(Operation *root, ReportSink sink, int64_t version,
       writeFields(stream);
     });
     os << '\n';
-    return llvm::Error::success();
+    return success();
   };
   // Run on each function, a pass would overwrite its own report.
   if (!sink.stream && root->getParentOp())
     return emitError(root->getLoc())
            << "to write a report, the pass must run on the whole module";
-  llvm::Error error = sink.stream ? llvm::Error(write(*sink.stream))
-                                  : llvm::writeToOutput(sink.path, write);
-  if (!error)
-    return success();
-  return emitError(root->getLoc())
-         << "cannot write the report " << toString(std::move(error));
+  if (sink.stream)
+    return write(*sink.stream);
+  if (std::error_code error = writeOutputFile(sink.path, write))
+    return emitError(root->getLoc()) << "cannot write the report '" << sink.path
+                                     << "': " << error.message();
+  return success();
 }
 
 std::string mhlo_ext::toUtf8(StringRef text) {

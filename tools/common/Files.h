@@ -15,8 +15,7 @@ namespace mlir::mhlo_ext {
 /// standard input.
 std::unique_ptr<llvm::MemoryBuffer> readInput(StringRef path);
 
-/// Unless `write` and the writing both succeed, a file at `path` stays as it
-/// was.
+/// writeOutputFile(), with a message if the writing fails.
 LogicalResult writeOutput(StringRef path,
                           function_ref<LogicalResult(raw_ostream &)> write);
 

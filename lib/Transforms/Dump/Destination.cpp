@@ -2,6 +2,7 @@
 
 #include "lib/Transforms/Dump/Destination.h"
 
+#include "lib/IR/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -74,8 +75,11 @@ static std::error_code claimFile(std::string &path, StringRef name,
 
 LogicalResult mhlo_ext::deliverDump(Operation *root, StringRef path,
                                     StringRef name, GraphFormat format,
-                                    StringRef text) {
+                                    function_ref<void(raw_ostream &)> write) {
   if (path.empty()) {
+    std::string text;
+    llvm::raw_string_ostream os(text);
+    write(os);
     std::lock_guard lock(getRegistry().mutex);
     GraphRenderer &renderer = getRegistry().renderer;
     FailureOr<std::string> place =
@@ -86,15 +90,15 @@ LogicalResult mhlo_ext::deliverDump(Operation *root, StringRef path,
     return success();
   }
   std::string file = path.str();
-  if (std::error_code error =
-          isDirectory(path) ? claimFile(file, name, format) : std::error_code())
+  std::error_code error =
+      isDirectory(path) ? claimFile(file, name, format) : std::error_code();
+  if (!error)
+    error = writeOutputFile(file, [&](raw_ostream &os) {
+      write(os);
+      return success();
+    });
+  if (error)
     return emitError(root->getLoc())
            << "cannot write the graph '" << file << "': " << error.message();
-  if (llvm::Error error = llvm::writeToOutput(file, [&](raw_ostream &os) {
-        os << text;
-        return llvm::Error::success();
-      }))
-    return emitError(root->getLoc())
-           << "cannot write the graph " << toString(std::move(error));
   return success();
 }

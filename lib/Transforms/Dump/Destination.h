@@ -13,7 +13,8 @@ LogicalResult checkDestination(Operation *root, StringRef path);
 /// To a file, to a new file in a directory that is named after `name`, or with
 /// no path to the renderer.
 LogicalResult deliverDump(Operation *root, StringRef path, StringRef name,
-                          GraphFormat format, StringRef text);
+                          GraphFormat format,
+                          function_ref<void(raw_ostream &)> write);
 
 } // namespace mlir::mhlo_ext
 

@@ -72,8 +72,12 @@ struct GraphDumpPass final
     return std::move(*paths);
   }
 
-  LogicalResult printDot(raw_ostream &os, const Graph &graph,
-                         Semantics &semantics) {
+  LogicalResult deliver(const Graph &graph,
+                        function_ref<void(raw_ostream &)> write) {
+    return deliverDump(getOperation(), path, graph.name, format, write);
+  }
+
+  LogicalResult dumpDot(const Graph &graph, Semantics &semantics) {
     DotOptions options{title.empty() ? graph.name : title,
                        shardingColor,
                        metadata,
@@ -85,22 +89,26 @@ struct GraphDumpPass final
         return emitError() << "cannot read the profile '" << profile
                            << "': " << toString(std::move(error));
     FailureOr<Selection> selection = select(graph);
-    if (succeeded(selection))
+    if (failed(selection))
+      return failure();
+    return deliver(graph, [&](raw_ostream &os) {
       writeDot(os, graph, *selection, options, semantics);
-    return selection;
+    });
   }
 
-  LogicalResult printPage(raw_ostream &os, const Graph &graph,
-                          Semantics &semantics, Shardings &shardings) {
+  LogicalResult dumpPage(const Graph &graph, Semantics &semantics,
+                         Shardings &shardings) {
     FailureOr<Target> loaded =
         Target::load({target, std::nullopt, rowMajor, conv}, getOperation());
     if (failed(loaded))
       return failure();
     Page page;
     page.add({getOperation(), graph, *loaded, semantics, shardings}, "");
-    if (llvm::Error error = page.write(os, getBuiltInViewer()))
+    std::string text;
+    llvm::raw_string_ostream buffer(text);
+    if (llvm::Error error = page.write(buffer, getBuiltInViewer()))
       return emitError() << toString(std::move(error));
-    return success();
+    return deliver(graph, [&](raw_ostream &os) { os << text; });
   }
 
   LogicalResult dump(Operation *root) {
@@ -109,15 +117,13 @@ struct GraphDumpPass final
     FailureOr<Graph> graph = Graph::build(root, function, semantics, shardings);
     if (failed(graph))
       return failure();
-    std::string text;
-    llvm::raw_string_ostream os(text);
-    if (format == GraphFormat::GraphDef)
+    if (format == GraphFormat::Dot)
+      return dumpDot(*graph, semantics);
+    if (format == GraphFormat::Html)
+      return dumpPage(*graph, semantics, shardings);
+    return deliver(*graph, [&](raw_ostream &os) {
       writeGraphDef(os, *graph, deviceScopes, semantics);
-    else if (failed(format == GraphFormat::Dot
-                        ? printDot(os, *graph, semantics)
-                        : printPage(os, *graph, semantics, shardings)))
-      return failure();
-    return deliverDump(root, path, graph->name, format, text);
+    });
   }
 };
 } // namespace
