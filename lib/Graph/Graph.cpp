@@ -4,6 +4,7 @@
 
 #include "lib/IR/Functions.h"
 #include "lib/IR/OpSupport.h"
+#include "lib/Solvers/LargeArrays.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 using namespace mlir;
@@ -66,6 +67,7 @@ public:
   FailureOr<Graph> build(StringRef start);
 
 private:
+  void reserve();
   LogicalResult addStarts(StringRef start);
   unsigned addComputation(Region *region, Computation::Kind kind,
                           const Twine &name, unsigned caller);
@@ -205,6 +207,16 @@ void NodeCollector::addEdges() {
     graph.rootSet.insert_range(computation.roots);
 }
 
+void NodeCollector::reserve() {
+  unsigned count = 0;
+  root->walk([&](Block *block) {
+    count += block->getNumArguments() + block->getOperations().size();
+  });
+  reserveLarge(graph.nodes, count);
+  graph.names = llvm::StringMap<unsigned>(count);
+  graph.nodeOfOp.reserve(count);
+}
+
 LogicalResult NodeCollector::addStarts(StringRef start) {
   auto add = [&](FunctionOpInterface function) {
     addComputation(&function.getFunctionBody(),
@@ -249,6 +261,7 @@ FailureOr<Graph> NodeCollector::build(StringRef start) {
   graph.name = symbol ? symbol.getValue() : root->getName().stripDialect();
   if (failed(addStarts(start)))
     return failure();
+  reserve();
   for (unsigned next = 0; next < graph.computations.size(); ++next)
     addNodes(next);
   addEdges();

@@ -67,6 +67,8 @@ struct AssignPass final : mhlo_ext::impl::XlaLayoutAssignPassBase<AssignPass> {
         buildLayoutModel(program, getSettings(loaded), semantics);
     if (failed(model))
       return failure();
+    // The slots have their pins by now, and the solvers can use the memory.
+    model->demands = {};
     std::vector<unsigned> orders =
         propagateLayouts(model->problem, reverseComputationOrder);
     if (layoutAlgorithm == LayoutAlgorithm::Search)
