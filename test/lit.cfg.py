@@ -11,6 +11,8 @@ config.suffixes = [".hlo", ".mlir", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.environ["TEST_TMPDIR"]
+# Graphviz warns if the system's font cache is stale and it has nowhere to write a new one.
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 config.substitutions.append(("%plugin", os.environ["MHLO_EXT_PLUGIN"]))
 config.substitutions.append(("%examples", os.environ["MHLO_EXT_EXAMPLES"]))
 config.substitutions.append(("%python", sys.executable))
