@@ -13,7 +13,7 @@ from pathlib import Path
 from layouts import LEFT_OUT, our_target, xla_target
 from peaks import flat_form, measure_ours, xla
 from plot import draw
-from timing import RUNS, best_seconds, run_driver
+from timing import RUNS, run_driver, run_json
 
 # On smaller programs, fixed costs would decide the ratios of time.
 LARGE_INSTRUCTIONS = 10_000
@@ -47,24 +47,21 @@ def start_up_seconds(*command: str | Path) -> float:
 
 
 def time_ratios(program: Path, flat: Path, start_up: float) -> dict[str, float]:
-    ours = best_seconds([os.environ["TIME_PASS"], program], "parse_seconds")
-    ratios = {
-        "read": ours / best_seconds([os.environ["XLA_REF"], "print", program], "parse_seconds")
-    }
+    """The two sides take turns, so that a slow spell of the machine falls on both."""
     output = flat.with_suffix(".timed.hlo")
-    xlas: dict[tuple[str, ...], float] = {}
-    for name, (flag, peer) in RACES.items():
-        if peer[0] == "layout" and not can_lay_out(program):
-            continue
-        if peer not in xlas:
-            runs = (xla(peer[0], flat, *peer[1:], f"--out={output}") for _ in range(RUNS))
-            xlas[peer] = min(
-                r["parse_seconds"] + r["pass_seconds"] + r["print_seconds"] for r in runs
-            )
-        ours = min(run_driver(flat, flag, "--emit-hlo", "-o", output)[0] for _ in range(RUNS))
-        # Noise can put a tiny program below the empty one.
-        ratios[name] = max(ours - start_up, 1e-6) / xlas[peer]
-    return ratios
+    races = {n: r for n, r in RACES.items() if r[1][0] != "layout" or can_lay_out(program)}
+    ours: dict[str, list[float]] = {name: [] for name in ["read", *races]}
+    xlas: dict[str, list[float]] = {name: [] for name in ours}
+    for _ in range(RUNS):
+        ours["read"].append(run_json([os.environ["TIME_PASS"], program])["parse_seconds"])
+        xlas["read"].append(run_json([os.environ["XLA_REF"], "print", program])["parse_seconds"])
+        for name, (flag, peer) in races.items():
+            seconds = run_driver(flat, flag, "--emit-hlo", "-o", output)[0]
+            # Noise can put a tiny program below the empty one.
+            ours[name].append(max(seconds - start_up, 1e-6))
+            run = xla(peer[0], flat, *peer[1:], f"--out={output}")
+            xlas[name].append(run["parse_seconds"] + run["pass_seconds"] + run["print_seconds"])
+    return {name: min(ours[name]) / min(xlas[name]) for name in ours}
 
 
 def results(program: Path, flat: Path) -> Results:
