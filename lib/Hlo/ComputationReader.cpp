@@ -13,11 +13,11 @@ using namespace mlir;
 using namespace mlir::mhlo_ext;
 using namespace mlir::mhlo_ext::hlo;
 
-Location ComputationReader::getLoc(const Instruction &instruction) {
-  if (instruction.isNested)
-    return locate(instruction.opcode.begin());
-  return instruction.metadata.locate(builder.getStringAttr(instruction.name),
-                                     locate(instruction.name.begin()));
+void ComputationReader::queueLocation(Value value,
+                                      const Instruction &instruction) {
+  StringRef place =
+      instruction.isNested ? instruction.opcode : instruction.name;
+  locations.add(value, place.begin(), instruction.name, instruction.metadata);
 }
 
 ParseResult ComputationReader::parseOperand(Value &operand) {
@@ -102,11 +102,12 @@ ParseResult ComputationReader::parseParameter(Instruction &instruction,
       instruction.attrs.structured.getDictionary(builder.getContext());
   BlockArgument argument = block->getArgument(number);
   argument.setType(instruction.shape.type);
-  argument.setLoc(getLoc(instruction));
+  queueLocation(argument, instruction);
   result = argument;
   if (instruction.after.empty())
     return success();
 
+  locations.flush();
   OperationState barrier(argument.getLoc(), opcodes.lookup("opt-barrier").op);
   barrier.addTypes(argument.getType());
   barrier.addAttribute(kParameterAttrName, builder.getUnitAttr());
@@ -148,7 +149,7 @@ ParseResult ComputationReader::parseOp(Instruction &instruction,
   if (instruction.opcode == "broadcast" && !attrs.get("broadcast_dimensions"))
     attrs.append("broadcast_dimensions", builder.getDenseI64ArrayAttr({}));
 
-  OperationState state(getLoc(instruction), opcode.op);
+  OperationState state(builder.getUnknownLoc(), opcode.op);
   state.attributes = std::move(attrs);
   state.addTypes(instruction.shape.type ? instruction.shape.type
                                         : builder.getNoneType());
@@ -160,6 +161,11 @@ ParseResult ComputationReader::parseOp(Instruction &instruction,
     return failure();
   Operation *op = builder.create(state);
   result = op->getResult(0);
+  queueLocation(result, instruction);
+  auto emitOpError = [&] {
+    locations.flush();
+    return op->emitOpError();
+  };
   if (!instruction.shape.type) {
     Type type = inferResultType(op, op->getParentOfType<ModuleOp>());
     if (!type)
@@ -167,9 +173,13 @@ ParseResult ComputationReader::parseOp(Instruction &instruction,
              << "the shape of this " << instruction.opcode
              << " cannot be inferred; write it in front";
     result.setType(type);
-  } else if (opcode.isCheckedByInference && failed(checkResultShapes(op))) {
+  } else if (opcode.isCheckedByInference &&
+             failed(checkResultShapes(op, emitOpError))) {
     return failure();
   }
+  if (!GroupChecker::hasGroups(op))
+    return success();
+  locations.flush();
   return groups.check(op);
 }
 
@@ -204,6 +214,7 @@ ParseResult ComputationReader::parseInstruction(Value &result) {
       values.try_emplace(llvm::CachedHashStringRef(instruction.name), result);
   if (isNew)
     return success();
+  locations.flush();
   InFlightDiagnostic error = cursor.emitError(instruction.name.begin())
                              << "'" << instruction.name << "' is defined twice";
   error.attachNote(earlier->second.getLoc()) << "first defined here";
@@ -226,6 +237,7 @@ ParseResult ComputationReader::parseBody(Value &root) {
     if (isRoot)
       root = last;
   } while (!cursor.consume('}'));
+  locations.flush();
   if (!root)
     root = last;
   return success();
@@ -280,8 +292,12 @@ FailureOr<func::FuncOp> ComputationReader::parseInline() {
 FailureOr<func::FuncOp>
 ComputationReader::parseFunction(StringRef name, const char *at,
                                  FunctionType signature) {
-  auto function = func::FuncOp::create(builder, locate(at), name,
-                                       builder.getFunctionType({}, {}));
+  // FuncOp::create() would intern a dictionary for each name.
+  OperationState state(locate(at), func::FuncOp::getOperationName());
+  state.addRegion();
+  auto function = cast<func::FuncOp>(builder.create(state));
+  function.setSymName(name);
+  function.setFunctionType(builder.getFunctionType({}, {}));
   function.setPrivate();
   Block *body = builder.createBlock(&function.getBody());
   values.shrink_and_clear();

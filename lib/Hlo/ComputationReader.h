@@ -5,6 +5,7 @@
 
 #include "lib/Hlo/AttributeReader.h"
 #include "lib/Hlo/GroupChecker.h"
+#include "lib/Hlo/LocationQueue.h"
 #include "lib/Hlo/Metadata.h"
 #include "lib/IR/AttrNames.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -24,7 +25,7 @@ public:
                     MLIRContext *context)
       : cursor(cursor), shapes(shapes), attributes(attributes),
         metadataReader(context, frames), opcodes(context), locate(locate),
-        builder(context) {}
+        locations(locate), builder(context) {}
 
   /// Reads from a computation's name on, and appends it to `module`.
   FailureOr<func::FuncOp> parse(ModuleOp module);
@@ -54,7 +55,7 @@ private:
   ParseResult parseOp(Instruction &instruction, Value &result);
   ParseResult parseOperand(Value &operand);
   ParseResult parseAttributes(ArrayRef<Field> fields, Instruction &instruction);
-  Location getLoc(const Instruction &instruction);
+  void queueLocation(Value value, const Instruction &instruction);
 
   TextCursor &cursor;
   ShapeReader &shapes;
@@ -63,6 +64,7 @@ private:
   OpcodeTable opcodes;
   GroupChecker groups;
   function_ref<Location(const char *)> locate;
+  LocationQueue locations;
   OpBuilder builder;
 
   unsigned nesting = 0, numInline = 0;

@@ -36,13 +36,16 @@ FailureOr<int64_t> GroupChecker::readGroupSize(Operation *op, StringRef text) {
   return areAlike ? static_cast<int64_t>(groups.front().size()) : 0;
 }
 
+bool GroupChecker::hasGroups(Operation *op) {
+  StringAttr text = getVerbatim(op, "replica_groups");
+  return text && llvm::any_of(std::array{"{", "[", "mesh['", "mesh[\""},
+                              [&](StringRef start) {
+                                return text.getValue().starts_with(start);
+                              });
+}
+
 LogicalResult GroupChecker::check(Operation *op) {
   StringAttr text = getVerbatim(op, "replica_groups");
-  if (!text || !llvm::any_of(std::array{"{", "[", "mesh['", "mesh[\""},
-                             [&](StringRef start) {
-                               return text.getValue().starts_with(start);
-                             }))
-    return success();
   auto [known, isNew] = groupSizes.try_emplace(text);
   if (isNew) {
     FailureOr<int64_t> size = readGroupSize(op, text);

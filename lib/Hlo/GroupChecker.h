@@ -10,7 +10,9 @@ namespace mlir::mhlo_ext::hlo {
 
 class GroupChecker {
 public:
-  /// Passes an op without groups, and groups in a form that it does not know.
+  /// Whether the op has groups, in a form that can be checked.
+  static bool hasGroups(Operation *op);
+  /// For an op that has.
   LogicalResult check(Operation *op);
 
 private:

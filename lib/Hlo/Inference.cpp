@@ -282,7 +282,9 @@ Type hlo::inferResultType(Operation *op, Operation *module) {
                       }));
 }
 
-LogicalResult hlo::checkResultShapes(Operation *op) {
+LogicalResult
+hlo::checkResultShapes(Operation *op,
+                       function_ref<InFlightDiagnostic()> emitError) {
   Type inferred = inferResultType(op, /*module=*/nullptr);
   if (!inferred)
     return success();
@@ -294,6 +296,6 @@ LogicalResult hlo::checkResultShapes(Operation *op) {
                llvm::equal(getShape(a), getShape(b), sizesFit);
       }))
     return success();
-  return op->emitOpError() << "result must be " << inferred << ", but is "
-                           << op->getResult(0).getType();
+  return emitError() << "result must be " << inferred << ", but is "
+                     << op->getResult(0).getType();
 }

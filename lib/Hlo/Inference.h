@@ -12,7 +12,8 @@ namespace mlir::mhlo_ext::hlo {
 Type inferResultType(Operation *op, Operation *module);
 
 /// Checks the shapes of the op's result against those that are inferred.
-LogicalResult checkResultShapes(Operation *op);
+LogicalResult checkResultShapes(Operation *op,
+                                function_ref<InFlightDiagnostic()> emitError);
 
 } // namespace mlir::mhlo_ext::hlo
 
