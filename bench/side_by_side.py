@@ -37,13 +37,17 @@ def can_lay_out(program: Path) -> bool:
     return not is_compiled(program) and not any(word in program.name for word in LEFT_OUT)
 
 
-def start_up_seconds(*command: str | Path) -> float:
-    def once() -> float:
+def start_up_seconds(empty: Path) -> dict[str, float]:
+    """Of our driver, and in turn with it of the stock one, if that is installed."""
+
+    def once(tool: str) -> float:
         start = time.perf_counter()
-        subprocess.run([*command, "-o", os.devnull], check=True)
+        subprocess.run([tool, empty, "-o", os.devnull], check=True)
         return time.perf_counter() - start
 
-    return min(once() for _ in range(4 * RUNS))
+    tools = {"mhlo-ext-opt": os.environ["MHLO_EXT_OPT"], "mlir-opt": shutil.which("mlir-opt-22")}
+    rounds = [{name: once(tool) for name, tool in tools.items() if tool} for _ in range(8 * RUNS)]
+    return {name: min(seconds[name] for seconds in rounds) for name in rounds[0]}
 
 
 def time_ratios(program: Path, flat: Path, start_up: float) -> dict[str, float]:
@@ -140,13 +144,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as directory:
         scratch = Path(directory)
         (scratch / "empty.mlir").write_text("module {}")
-        start_up = start_up_seconds(os.environ["MHLO_EXT_OPT"], scratch / "empty.mlir")
-        print(f"on an empty module: mhlo-ext-opt {start_up * 1e3:.1f} ms", end="")
-        if stock := shutil.which("mlir-opt-22"):
-            print(
-                f", mlir-opt {start_up_seconds(stock, scratch / 'empty.mlir') * 1e3:.1f} ms", end=""
-            )
-        print(flush=True)
+        start_ups = start_up_seconds(scratch / "empty.mlir")
+        listed = ", ".join(f"{name} {seconds * 1e3:.1f} ms" for name, seconds in start_ups.items())
+        print(f"on an empty module: {listed}", flush=True)
         large = [p for p in programs if xla("print", p)["instructions"] > LARGE_INSTRUCTIONS]
         if not large:
             print(f"no program has over {LARGE_INSTRUCTIONS:,} instructions, so all are timed")
@@ -156,7 +156,7 @@ def main() -> None:
             flat = flat_form(program, scratch)
             found[program.name] = results(program, flat)
             if program in (large or programs):
-                times[program.name] = time_ratios(program, flat, start_up)
+                times[program.name] = time_ratios(program, flat, start_ups["mhlo-ext-opt"])
     report(times, found, options.plot)
 
 
