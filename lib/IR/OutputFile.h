@@ -13,7 +13,8 @@ namespace mlir::mhlo_ext {
 /// Unless `write` and the writing both succeed, a file at `path` stays as it
 /// was; if `write` fails, the result is `operation_canceled`. Unlike
 /// llvm::writeToOutput, this leaves a link, pipe or device in place, and
-/// survives a full disk. `-` is standard output.
+/// survives a full disk. `-` is standard output. A redirected stream, such as
+/// /dev/stdout or /dev/fd/3, is continued where it stands.
 std::error_code
 writeOutputFile(StringRef path,
                 function_ref<LogicalResult(raw_ostream &)> write);
